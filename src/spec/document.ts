@@ -1,4 +1,5 @@
 import type { SourceFile } from "../repo/cite.js";
+import type { Row } from "./rows.js";
 import type { Step } from "./steps.js";
 
 /** The one model that every requirements format is read into. Lines count from 1. */
@@ -8,6 +9,8 @@ export interface Document {
   readonly file: SourceFile;
   /** The language of a Gherkin file's keywords: `en`, `ja`, `fr`. */
   readonly language?: string;
+  /** Markdown and plain text line by line, less markup and comments, for what lies outside the stories. */
+  readonly rows?: readonly Row[];
   readonly stories: readonly Story[];
   /** Free-standing statements: `FR-001`, an NFR, a "shall" line. */
   readonly requirements: readonly Statement[];

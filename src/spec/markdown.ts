@@ -15,5 +15,5 @@ export function readMarkdown(file: SourceFile): Document {
   const above = headingsAbove(rows);
   const stories = readStories(rows, above);
   const requirements = readStatements(rows, above, stories, isPlain);
-  return { path, format: isPlain ? "plain" : markdownFormat(rows, stories), file, stories, requirements };
+  return { path, format: isPlain ? "plain" : markdownFormat(rows, stories), file, rows, stories, requirements };
 }

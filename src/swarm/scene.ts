@@ -43,6 +43,8 @@ const RULES_OF: Partial<Record<Role["kind"], readonly string[]>> = {
   organizer: ORGANIZE_RULES,
 };
 
+const OFF_BY_DEFAULT = new Set(REVIEW_RULES.filter((rule) => rule.offByDefault).map((rule) => rule.name));
+
 export async function setScene(project: Project, serving: Serving): Promise<Scene> {
   const team = new Team(project);
   checkRoles(project, team);
@@ -64,9 +66,9 @@ export function checkRoles(project: Project, team: Team): void {
   }
 }
 
-/** The role's rules that the config has not turned off. */
+/** The role's rules that are on: by the config, or else by default. */
 export function rulesOf({ settings }: Project, role: Role): string[] {
-  return role.rules.filter((name) => settings.rules[name] !== "off");
+  return role.rules.filter((name) => (settings.rules[name] ?? (OFF_BY_DEFAULT.has(name) && "off")) !== "off");
 }
 
 function checkNames(role: Role, what: string, names: readonly string[], known: readonly string[]): void {

@@ -1,33 +1,21 @@
 import { InputError } from "../../errors.js";
 import type { FindingDraft } from "../../reduce/shapes.js";
 import { fold, suggest } from "../../text/strings.js";
-import { danglingReference } from "./dangling-reference.js";
-import { incompleteScenario } from "./incomplete-scenario.js";
-import { nfrAreaMissing } from "./nfr-area-missing.js";
-import { noCriteria } from "./no-criteria.js";
-import { noFailureCase } from "./no-failure-case.js";
-import { noNfrs } from "./no-nfrs.js";
-import { noPriority } from "./no-priority.js";
-import { oversizeStory } from "./oversize-story.js";
-import { repeatedId } from "./repeated-id.js";
+import { COMPLETENESS } from "./completeness/index.js";
+import { CONSISTENCY } from "./consistency/index.js";
+import { NFR } from "./nfr/index.js";
+import { QUALITY } from "./quality/index.js";
 import type { ReviewInput, ReviewRule } from "./rule.js";
-import { subjectiveResult } from "./subjective-result.js";
-import { vagueWord } from "./vague-word.js";
+import { TESTABILITY } from "./testability/index.js";
 
 export type { ReviewRule };
 
 export const REVIEW_RULES: readonly ReviewRule[] = [
-  noCriteria,
-  noFailureCase,
-  noPriority,
-  repeatedId,
-  danglingReference,
-  vagueWord,
-  oversizeStory,
-  incompleteScenario,
-  subjectiveResult,
-  noNfrs,
-  nfrAreaMissing,
+  ...COMPLETENESS,
+  ...CONSISTENCY,
+  ...QUALITY,
+  ...TESTABILITY,
+  ...NFR,
 ];
 
 /** What the named rules find, at their own grades. Settings, ids and fingerprints are the caller's. */

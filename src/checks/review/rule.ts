@@ -1,4 +1,4 @@
-import type { Fact, FindingDraft } from "../../reduce/shapes.js";
+import type { Fact, FindingDraft, Severity } from "../../reduce/shapes.js";
 import type { Criterion, Document, Statement, Story } from "../../spec/document.js";
 import type { Say } from "../../text/locale.js";
 import { clip } from "../../text/strings.js";
@@ -12,10 +12,20 @@ export interface ReviewInput {
 /** A finding before the runner adds the name of its rule. */
 export type Remark = Omit<FindingDraft, "rule">;
 
+export type Words = readonly [en: string, ja: string];
+
 export interface ReviewRule {
   readonly name: string;
+  /** The heaviest that it gives. Only a rule measured as precise may give more than P2. */
+  readonly severity: Severity;
+  /** It runs only once the config gives it a severity, because it is too often wrong or a matter of house style. */
+  readonly offByDefault?: true;
   /** Why the fault matters, in one line. */
-  readonly why: string;
+  readonly why: Words;
+  /** How such a fault is mended. Each finding has its own, more exact fix. */
+  readonly fix: Words;
+  /** Two small markdown documents: the rule finds something in the first, and nothing in the second. */
+  readonly example: { readonly bad: string; readonly good: string };
   check(input: ReviewInput): Iterable<Remark>;
 }
 

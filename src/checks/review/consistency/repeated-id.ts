@@ -1,12 +1,21 @@
-import { cite } from "../../repo/cite.js";
-import type { Statement, Story } from "../../spec/document.js";
-import { idKey } from "../../spec/ids.js";
-import { byText, groupBy, listSome } from "../../text/strings.js";
-import { type ReviewRule, subjectOf } from "./rule.js";
+import { cite } from "../../../repo/cite.js";
+import type { Statement, Story } from "../../../spec/document.js";
+import { idKey } from "../../../spec/ids.js";
+import { byText, groupBy, listSome } from "../../../text/strings.js";
+import { type ReviewRule, subjectOf } from "../rule.js";
 
 export const repeatedId: ReviewRule = {
   name: "repeated-id",
-  why: "Tests, tasks and commits point at an id, so it must name one thing.",
+  severity: "P0",
+  why: [
+    "Tests, tasks and commits point at an id, so it must name one thing.",
+    "テストやタスク、コミットは ID を参照するため、ID は 1 つのものだけを指す必要があります。",
+  ],
+  fix: ["Give each repeat an unused id.", "重複している側に未使用の ID を付けてください。"],
+  example: {
+    bad: "- FR-001: The system shall lend tools.\n- FR-001: The system shall send reminders.",
+    good: "- FR-001: The system shall lend tools.\n- FR-002: The system shall send reminders.",
+  },
   *check({ documents, say }) {
     for (const { file, stories, requirements } of documents) {
       const storyClusters = storyScopes(stories).flatMap(clusters);

@@ -1,10 +1,10 @@
-import type { Severity } from "../../reduce/shapes.js";
-import { cite } from "../../repo/cite.js";
-import type { Criterion } from "../../spec/document.js";
-import { GHERKIN, OWN_FORMAT } from "../../spec/format.js";
-import { THEN } from "../../spec/steps.js";
-import { nameOfCriterion, outcomeOf, type ReviewRule, subjectOf } from "./rule.js";
-import { ownWords } from "./words.js";
+import type { Severity } from "../../../reduce/shapes.js";
+import { cite } from "../../../repo/cite.js";
+import type { Criterion } from "../../../spec/document.js";
+import { GHERKIN, OWN_FORMAT } from "../../../spec/format.js";
+import { THEN } from "../../../spec/steps.js";
+import { nameOfCriterion, outcomeOf, type ReviewRule, subjectOf } from "../rule.js";
+import { ownWords } from "../words.js";
 
 const DEGREE = "(?:(?:very|more|really|visually|aesthetically) )?";
 const TASTE =
@@ -24,7 +24,16 @@ const RESULT = new RegExp(String.raw`${THEN.source}|\bshall\b`, "i");
 
 export const subjectiveResult: ReviewRule = {
   name: "subjective-result",
-  why: "Two testers can disagree on a result that is a matter of taste.",
+  severity: "P0",
+  why: [
+    "Two testers can disagree on a result that is a matter of taste.",
+    "好みで決まる結果は、テストする人によって合否が分かれます。",
+  ],
+  fix: ["State what a test can see or measure.", "テストで確認できる結果を書いてください。"],
+  example: {
+    bad: "## US-1: Renew a loan\nAs a member, I want to renew a loan, so that I can finish the job.\n\nAcceptance criteria:\n- The page looks good",
+    good: "## US-1: Renew a loan\nAs a member, I want to renew a loan, so that I can finish the job.\n\nAcceptance criteria:\n- The new due date is shown",
+  },
   *check({ documents, say }) {
     for (const { file, format, stories } of documents) {
       for (const story of stories) {

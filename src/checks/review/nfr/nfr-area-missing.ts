@@ -1,11 +1,23 @@
-import { cite } from "../../repo/cite.js";
+import { cite } from "../../../repo/cite.js";
+import type { ReviewRule } from "../rule.js";
+import { isKnownLanguage } from "../words.js";
 import { AREAS, firstNfr } from "./nfr-areas.js";
-import type { ReviewRule } from "./rule.js";
-import { isKnownLanguage } from "./words.js";
 
 export const nfrAreaMissing: ReviewRule = {
   name: "nfr-area-missing",
-  why: "An area that is never mentioned was more likely forgotten than ruled out.",
+  severity: "P2",
+  why: [
+    "An area that is never mentioned was more likely forgotten than ruled out.",
+    "一度も触れられていない観点は、対象外なのではなく忘れられている可能性が高いものです。",
+  ],
+  fix: [
+    "State a requirement for each area, or say that it does not apply.",
+    "観点ごとに要件を書くか、該当しない旨を明記してください。",
+  ],
+  example: {
+    bad: "- NFR-1: A page loads within 2 seconds.",
+    good: "- NFR-1: A page loads within 2 seconds.\n- NFR-2: Passwords are hashed.\n- NFR-3: Pages meet WCAG 2.2 AA.\n- NFR-4: Loans are kept for 2 years.",
+  },
   *check({ documents, say }) {
     const places = documents.flatMap((document) => {
       const nfr = firstNfr(document);

@@ -1,6 +1,6 @@
-import type { Statement } from "../../spec/document.js";
-import type { Say } from "../../text/locale.js";
-import { ownWords } from "./words.js";
+import type { Statement } from "../../../spec/document.js";
+import type { Say } from "../../../text/locale.js";
+import { ownWords } from "../words.js";
 
 type Gap = "standard" | "time" | "list" | "amount" | "quality";
 

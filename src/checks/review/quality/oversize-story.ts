@@ -1,12 +1,21 @@
-import { cite } from "../../repo/cite.js";
-import { GHERKIN } from "../../spec/format.js";
-import { nameOf, type ReviewRule, subjectOf } from "./rule.js";
+import { cite } from "../../../repo/cite.js";
+import { GHERKIN } from "../../../spec/format.js";
+import { nameOf, type ReviewRule, subjectOf } from "../rule.js";
 
 const TOO_MANY = 10;
 
 export const oversizeStory: ReviewRule = {
   name: "oversize-story",
-  why: "A story with ten or more criteria is several stories, and is hard to estimate or finish.",
+  severity: "P1",
+  why: [
+    "A story with ten or more criteria is several stories, and is hard to estimate or finish.",
+    "受け入れ基準が 10 件以上のストーリーは複数のストーリーの寄せ集めで、見積もりも完了も困難です。",
+  ],
+  fix: ["Split it by the actions of the user.", "利用者の操作ごとに分割してください。"],
+  example: {
+    bad: "## US-1: Renew a loan\nAs a member, I want to renew a loan, so that I can finish the job.\n\nAcceptance criteria:\n- Rule 1 holds\n- Rule 2 holds\n- Rule 3 holds\n- Rule 4 holds\n- Rule 5 holds\n- Rule 6 holds\n- Rule 7 holds\n- Rule 8 holds\n- Rule 9 holds\n- Rule 10 holds",
+    good: "## US-1: Renew a loan\nAs a member, I want to renew a loan, so that I can finish the job.\n\nAcceptance criteria:\n- The new due date is shown",
+  },
   *check({ documents, say }) {
     for (const { file, format, stories } of documents) {
       // A feature gathers the examples of a whole capability, and grows with it.

@@ -1,12 +1,21 @@
-import { cite } from "../../repo/cite.js";
-import { CSV, GHERKIN } from "../../spec/format.js";
+import { cite } from "../../../repo/cite.js";
+import { CSV, GHERKIN } from "../../../spec/format.js";
+import type { ReviewRule } from "../rule.js";
+import { isKnownLanguage } from "../words.js";
 import { AREAS, firstNfr } from "./nfr-areas.js";
-import type { ReviewRule } from "./rule.js";
-import { isKnownLanguage } from "./words.js";
 
 export const noNfrs: ReviewRule = {
   name: "no-nfrs",
-  why: "Security, speed, accessibility and retention cost the most when they are thought of last.",
+  severity: "P1",
+  why: [
+    "Security, speed, accessibility and retention cost the most when they are thought of last.",
+    "セキュリティ、性能、アクセシビリティ、保持期間は、後から考えるほど高くつきます。",
+  ],
+  fix: ["Add a section of non-functional requirements.", "非機能要件の節を追加してください。"],
+  example: {
+    bad: "## US-1: Renew a loan\nAs a member, I want to renew a loan, so that I can finish the job.\n\nAcceptance criteria:\n- The new due date is shown",
+    good: "## US-1: Renew a loan\nAs a member, I want to renew a loan, so that I can finish the job.\n\nAcceptance criteria:\n- The new due date is shown\n\n## Non-Functional Requirements\n- A page loads within 2 seconds.",
+  },
   *check({ documents, say }) {
     const read = documents.filter(({ stories, requirements }) => stories.length + requirements.length > 0);
     const [first] = read;

@@ -1,9 +1,9 @@
-import { cite } from "../../repo/cite.js";
-import type { Criterion } from "../../spec/document.js";
-import { GHERKIN, OWN_FORMAT } from "../../spec/format.js";
-import { narrow } from "../../spec/rows.js";
-import { stepOf, THEN, WHEN } from "../../spec/steps.js";
-import { nameOfCriterion, type ReviewRule, subjectOf } from "./rule.js";
+import { cite } from "../../../repo/cite.js";
+import type { Criterion } from "../../../spec/document.js";
+import { GHERKIN, OWN_FORMAT } from "../../../spec/format.js";
+import { narrow } from "../../../spec/rows.js";
+import { stepOf, THEN, WHEN } from "../../../spec/steps.js";
+import { nameOfCriterion, type ReviewRule, subjectOf } from "../rule.js";
 
 const FIXES = {
   Given: {
@@ -23,7 +23,16 @@ type Step = keyof typeof FIXES;
 
 export const incompleteScenario: ReviewRule = {
   name: "incomplete-scenario",
-  why: "A scenario without its action or its result cannot be run as a test.",
+  severity: "P0",
+  why: [
+    "A scenario without its action or its result cannot be run as a test.",
+    "操作や結果のないシナリオは、テストとして実行できません。",
+  ],
+  fix: ["Add the missing step.", "足りないステップを書き足してください。"],
+  example: {
+    bad: "## US-1: Renew a loan\nAs a member, I want to renew a loan, so that I can finish the job.\n\nAcceptance criteria:\n- Given a loan, when I renew it",
+    good: "## US-1: Renew a loan\nAs a member, I want to renew a loan, so that I can finish the job.\n\nAcceptance criteria:\n- Given a loan, when I renew it, then it is due 14 days later",
+  },
   *check({ documents, say }) {
     for (const { file, format, stories } of documents) {
       const isStrict = format === OWN_FORMAT;

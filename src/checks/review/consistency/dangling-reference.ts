@@ -1,11 +1,23 @@
-import { cite } from "../../repo/cite.js";
-import { CSV } from "../../spec/format.js";
-import { idKey } from "../../spec/ids.js";
-import { nameOf, type ReviewRule, subjectOf } from "./rule.js";
+import { cite } from "../../../repo/cite.js";
+import { CSV } from "../../../spec/format.js";
+import { idKey } from "../../../spec/ids.js";
+import { nameOf, type ReviewRule, subjectOf } from "../rule.js";
 
 export const danglingReference: ReviewRule = {
   name: "dangling-reference",
-  why: "A story that waits for one that does not exist can never be scheduled.",
+  severity: "P0",
+  why: [
+    "A story that waits for one that does not exist can never be scheduled.",
+    "存在しないストーリーを待つストーリーには、いつまでも着手できません。",
+  ],
+  fix: [
+    "Correct the id, write what it names, or remove the reference.",
+    "ID を直すか、参照先を書くか、参照を削除してください。",
+  ],
+  example: {
+    bad: "## US-1: Borrow\n## US-2: Renew\nDepends on: US-9",
+    good: "## US-1: Borrow\n## US-2: Renew\nDepends on: US-1",
+  },
   *check({ documents, say }) {
     const defined = new Set(
       documents.flatMap(({ stories, requirements }) =>

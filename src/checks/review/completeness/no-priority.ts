@@ -1,9 +1,18 @@
-import { cite } from "../../repo/cite.js";
-import { nameOf, type ReviewRule, subjectOf } from "./rule.js";
+import { cite } from "../../../repo/cite.js";
+import { nameOf, type ReviewRule, subjectOf } from "../rule.js";
 
 export const noPriority: ReviewRule = {
   name: "no-priority",
-  why: "Among ranked stories, one without a priority has no place in the order of work.",
+  severity: "P2",
+  why: [
+    "Among ranked stories, one without a priority has no place in the order of work.",
+    "ほかのストーリーに優先度があるのに付いていないものは、着手の順番が決まりません。",
+  ],
+  fix: ["Rank it as the others are ranked.", "ほかと同じ書き方で優先度を付けてください。"],
+  example: {
+    bad: "## US-1: Renew (Priority: MVP)\n## US-2: Return",
+    good: "## US-1: Renew (Priority: MVP)\n## US-2: Return (Priority: Next)",
+  },
   *check({ documents, say }) {
     for (const { file, stories } of documents) {
       const ranked = stories.find((story) => story.priority !== undefined);

@@ -1,7 +1,7 @@
-import { cite } from "../../repo/cite.js";
-import { CSV } from "../../spec/format.js";
-import { count } from "../../text/locale.js";
-import { nameOf, type ReviewRule, subjectOf } from "./rule.js";
+import { cite } from "../../../repo/cite.js";
+import { CSV } from "../../../spec/format.js";
+import { count } from "../../../text/locale.js";
+import { nameOf, type ReviewRule, subjectOf } from "../rule.js";
 
 /** Formats that leave criteria to the writer. Every other one prescribes them. */
 const FREE_FORMATS = new Set(["markdown", "plain", CSV]);
@@ -10,7 +10,16 @@ const WITHDRAWN =
 
 export const noCriteria: ReviewRule = {
   name: "no-criteria",
-  why: "Without acceptance criteria, nobody can say when a story is done.",
+  severity: "P0",
+  why: [
+    "Without acceptance criteria, nobody can say when a story is done.",
+    "受け入れ基準がなければ、ストーリーがいつ完了したのか誰にも判断できません。",
+  ],
+  fix: ["List the results that show the story is done.", "完了と判断できる結果を列挙してください。"],
+  example: {
+    bad: "## User Story 1 - Renew a loan (Priority: P1)\nAs a member, I want to renew a loan, so that I can finish the job.",
+    good: "## User Story 1 - Renew a loan (Priority: P1)\nAs a member, I want to renew a loan, so that I can finish the job.\n\nAcceptance scenarios:\n1. Given a loan, when I renew it, then it is due 14 days later",
+  },
   *check({ documents, say }) {
     for (const { file, format, stories } of documents) {
       const bare = stories.filter((story) => story.criteria.length === 0 && !WITHDRAWN.test(story.title));

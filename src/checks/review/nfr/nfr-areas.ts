@@ -1,5 +1,5 @@
-import type { Document, Statement } from "../../spec/document.js";
-import { OWN_FORMAT } from "../../spec/format.js";
+import type { Document, Statement } from "../../../spec/document.js";
+import { OWN_FORMAT } from "../../../spec/format.js";
 
 interface Area {
   readonly name: readonly [en: string, ja: string];

@@ -1,9 +1,9 @@
-import { cite } from "../../repo/cite.js";
-import type { Document, Story } from "../../spec/document.js";
-import { GHERKIN, OWN_FORMAT } from "../../spec/format.js";
-import { listSome } from "../../text/strings.js";
-import { nameOf, type Remark, type ReviewInput, type ReviewRule, subjectOf } from "./rule.js";
-import { isKnownLanguage } from "./words.js";
+import { cite } from "../../../repo/cite.js";
+import type { Document, Story } from "../../../spec/document.js";
+import { GHERKIN, OWN_FORMAT } from "../../../spec/format.js";
+import { listSome } from "../../../text/strings.js";
+import { nameOf, type Remark, type ReviewInput, type ReviewRule, subjectOf } from "../rule.js";
+import { isKnownLanguage } from "../words.js";
 
 /** Generous on purpose: a failure case that goes unrecognised makes a false finding. */
 const FAILURE = new RegExp(
@@ -25,7 +25,19 @@ const MUST = /なければ(?:ならない|なりません|いけない)/g;
 
 export const noFailureCase: ReviewRule = {
   name: "no-failure-case",
-  why: "A story that describes only success leaves each failure to the implementer's guess.",
+  severity: "P1",
+  why: [
+    "A story that describes only success leaves each failure to the implementer's guess.",
+    "成功する場合しか書かれていないと、失敗時の動作は実装者の推測になります。",
+  ],
+  fix: [
+    "Add a criterion for what can go wrong, and what the user then sees.",
+    "起こり得る失敗と、そのとき利用者に示す内容を受け入れ基準に加えてください。",
+  ],
+  example: {
+    bad: "## US-1: Renew a loan\nAs a member, I want to renew a loan, so that I can finish the job.\n\nAcceptance criteria:\n- The new due date is shown",
+    good: '## US-1: Renew a loan\nAs a member, I want to renew a loan, so that I can finish the job.\n\nAcceptance criteria:\n- The new due date is shown\n- A reserved tool is refused with "Reserved"',
+  },
   *check({ documents, say }) {
     for (const document of documents) {
       const { file, format, stories } = document;

@@ -1,9 +1,9 @@
-import { cite, type SourceFile } from "../../repo/cite.js";
-import type { Statement, Story } from "../../spec/document.js";
-import { GHERKIN, OWN_FORMAT } from "../../spec/format.js";
-import type { Say } from "../../text/locale.js";
-import { byText, groupBy, uniqueBy } from "../../text/strings.js";
-import { nameOf, outcomeOf, type Remark, type ReviewRule, subjectOf } from "./rule.js";
+import { cite, type SourceFile } from "../../../repo/cite.js";
+import type { Statement, Story } from "../../../spec/document.js";
+import { GHERKIN, OWN_FORMAT } from "../../../spec/format.js";
+import type { Say } from "../../../text/locale.js";
+import { byText, groupBy, uniqueBy } from "../../../text/strings.js";
+import { nameOf, outcomeOf, type Remark, type ReviewRule, subjectOf } from "../rule.js";
 import { advice, type VagueUse, vagueUses } from "./vague-words.js";
 
 const TOO_MANY_IN_STORY = 3;
@@ -11,7 +11,19 @@ const TOO_MANY_IN_DOCUMENT = 5;
 
 export const vagueWord: ReviewRule = {
   name: "vague-word",
-  why: "Each reader gives a vague word a different meaning, and each builds or tests a different thing.",
+  severity: "P0",
+  why: [
+    "Each reader gives a vague word a different meaning, and each builds or tests a different thing.",
+    "曖昧な語は読む人ごとに意味が変わり、作るものもテストするものも食い違います。",
+  ],
+  fix: [
+    "Replace the word with a figure, a full list or the exact behaviour.",
+    "数値、一覧または具体的な動作に置き換えてください。",
+  ],
+  example: {
+    bad: "- FR-1: The system shall send reminders periodically.",
+    good: "- FR-1: The system shall send reminders at 09:00 each day.",
+  },
   *check({ documents, say }) {
     for (const { file, format, stories, requirements } of documents) {
       const isStrict = format === OWN_FORMAT;

@@ -1,0 +1,43 @@
+import { describe, expect, it } from "vitest";
+import { runReviewRules } from "../../src/checks/review/index.js";
+import { sayIn } from "../../src/text/locale.js";
+import { criterion, ownDocument, read, story } from "../spec/samples.js";
+
+export function review(names, texts, locale = "en") {
+  const documents = [texts].flat().map((text, i) => read(text, `doc${i}.md`));
+  return runReviewRules(names, { documents, facts: [], say: sayIn(locale) });
+}
+
+export const own = (...stories) => ownDocument(stories);
+export const scenario = (id, kind, result = "it is listed") =>
+  criterion(id, kind, "Given a drill", "When I borrow it", `Then ${result}`);
+export const withSteps = (...steps) => own(story(1, { criteria: [criterion("AC-001-1", "normal", ...steps)] }));
+export const withResult = (result) => withSteps("Given a drill", "When I borrow it", `Then ${result}`);
+export const many = (n) => Array.from({ length: n }, (_, i) => scenario(`AC-001-${i + 1}`, "failure"));
+export const FINE = "WHEN I borrow a tool THEN the system SHALL list it";
+export const TELLING = "As a member, I want to renew a loan.";
+export const bmad = (id, rest = "") =>
+  `## Story ${id}: Step ${id}\n${TELLING}\n\n${rest}\n\n**Acceptance Criteria:**\n\nAC1: One\nAC2: Two\n\n`;
+
+/** Each rule has cases of [what, one or more markdown texts, the severities found]. */
+export function describeRules(rules, cases) {
+  describe.each(rules.map((rule) => rule.name))("%s", (name) => {
+    it.each(cases[name])("grades %s", (_, texts, severities) => {
+      const findings = review([name], texts);
+      expect(findings.map((finding) => finding.severity)).toEqual(severities);
+      for (const { path, line, quote } of findings.flatMap((finding) => finding.evidence)) {
+        expect(quote).not.toBe("");
+        expect([texts].flat()[Number(path[3])].split("\n")[line - 1]).toContain(quote);
+      }
+      // Subjects make fingerprints, so they hold in the other locale and after lines have moved.
+      const moved = review(
+        [name],
+        [texts].flat().map((text) => `\n\n${text}`),
+        "ja",
+      );
+      expect(moved.map((finding) => finding.subject)).toEqual(findings.map((finding) => finding.subject));
+      for (const { description, fix } of moved)
+        expect([description, fix]).toEqual(Array(2).fill(expect.stringMatching(/[ぁ-ん]/)));
+    });
+  });
+}
