@@ -3,4 +3,4 @@ kind: reviewer
 description: What the requirements leave out
 id_prefix: COMP
 prompt: reviewer-completeness
-rules: [no-criteria, no-failure-case, no-priority]
+rules: [no-criteria, no-failure-case, no-priority, unknown-endpoint, unknown-page, unknown-entity, limit-drift]

@@ -57,6 +57,7 @@ export function buildProgram(perform: Perform): Command {
   );
   estimable(add(program, "explore", "map the code", "explore"));
   estimable(add(program, "review [files...]", "review requirements behind the P0/P1 gate", "review", "files"));
+  add(program, "rules [name]", "list the review rules, or explain one", "rules", "name");
   add(program, "spec [files...]", "show what is read in the requirements", "spec", "files");
   spending(
     add(program, "aggregate <files...>", "merge envelopes from anywhere, in YAML or JSON", "aggregate", "files"),

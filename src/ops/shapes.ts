@@ -35,6 +35,25 @@ export const SpecView = z.object({
 });
 export type SpecView = z.infer<typeof SpecView>;
 
+export const RulesView = z.object({
+  rules: z.array(
+    z.object({
+      name: z.string(),
+      /** The heaviest that it gives, or what the config makes it. */
+      severity: z.string(),
+      on: z.boolean(),
+      roles: z.array(z.string()),
+      why: z.string(),
+      fix: z.string(),
+      bad: z.string(),
+      good: z.string(),
+      /** What the code has, in the examples of a rule that compares with it. */
+      code: z.string().optional(),
+    }),
+  ),
+});
+export type RulesView = z.infer<typeof RulesView>;
+
 export const RunView = z.object({
   run_id: z.string(),
   goal: z.string(),

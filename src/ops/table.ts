@@ -11,7 +11,7 @@ import { BudgetCaps } from "../swarm/request.js";
 import { Result } from "../swarm/result.js";
 import { Metadata, RunCommand } from "./run-commands.js";
 import { EventsQuery, LineageQuery, LineageView, RunDetail, RunSummary } from "./run-views.js";
-import { Check, CostView, Decided, Estimate, OrgView, RunView, SpecView, StatusView } from "./shapes.js";
+import { Check, CostView, Decided, Estimate, OrgView, RulesView, RunView, SpecView, StatusView } from "./shapes.js";
 
 /** What a door knows about the caller. */
 export interface Context extends Driver {
@@ -108,6 +108,7 @@ export const operations = {
     Estimate,
     async () => (await jobs()).estimate,
   ),
+  rules: operation({ name: z.string().optional() }, RulesView, async () => (await import("./handlers/rules.js")).rules),
   spec: operation({ files: Names }, SpecView, async () => (await import("./handlers/spec.js")).spec),
 
   ask: operation({ text: z.string(), to: z.string().optional(), ...spending }, Result, async () => (await team()).ask),

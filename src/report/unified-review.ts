@@ -1,6 +1,6 @@
 import { blockingFindings, isCounted } from "../reduce/gate.js";
 import type { Review } from "../reduce/settle.js";
-import type { Finding } from "../reduce/shapes.js";
+import type { Fact, Finding } from "../reduce/shapes.js";
 import type { Document } from "../spec/document.js";
 import { count, type Say } from "../text/locale.js";
 import { listSome } from "../text/strings.js";
@@ -14,6 +14,7 @@ import {
   type ReportContext,
   sourcesOf,
 } from "./context.js";
+import { coverageSection } from "./coverage.js";
 import { findingBlock, headline } from "./findings.js";
 import { blocks, bullets, table, text } from "./markdown.js";
 import { decisionOf, phaseName, phaseTask } from "./verdict.js";
@@ -22,13 +23,15 @@ export interface ReviewScope {
   readonly documents: readonly Document[];
   /** How many files the reviewers of code judged. */
   readonly sourceFiles: number;
+  /** What the explorers found, to which the requirements were compared. */
+  readonly facts: readonly Fact[];
 }
 
 /** `07_review_unified.md`. The verdict and the next step come first. */
 export function reviewReport(review: Review, scope: ReviewScope | undefined, report: ReportContext): string {
   const { say } = report;
   const { gate, findings, thresholds } = review;
-  const blocking = gate.result === "reject" ? blockingFindings(findings, thresholds) : [];
+  const blocking = gate.result === "reject" ? blockingFindings(findings, review) : [];
   const list = (shown: readonly Finding[]) => (shown.length > 0 ? shown.map((it) => findingBlock(it, say)) : none(say));
   const counted = (severity: string) => list(findings.filter((it) => isCounted(it) && it.severity === severity));
   const apart = (title: string, why: string, shown: readonly Finding[]) =>
@@ -86,6 +89,7 @@ export function reviewReport(review: Review, scope: ReviewScope | undefined, rep
     "## Recommended Return Phase",
     returnPhases(review, blocking, say),
     review.open_questions.length > 0 && ["## Open Questions", questionList(review.open_questions, say)],
+    scope && coverageSection(scope.documents, scope.facts, say),
     "## Appendix: Raw Outputs",
     appendix(review, report),
   );

@@ -59,8 +59,10 @@ export async function estimateJob(scene: Scene, command: "run" | "explore" | "re
     return all;
   };
 
-  const hasCode = command !== "review" && modeOf(scene.repo) === "brownfield";
+  const hasCode = modeOf(scene.repo) === "brownfield";
   const explored = hasCode ? await pass(team.partsOf("explorer"), exploring(scene)) : [];
+  // A review alone takes only the explorers' rule passes.
+  if (command === "review") rows.length = 0;
   const known = (fact: FactDraft) => ({ ...fact, aspect: "", origin: "rule" as const, verified: true, sources: [] });
   const facts = explored.flatMap((found) => found.facts.map(known));
   const subjects = command === "explore" ? undefined : await loadSubjects(scene, files);

@@ -2,9 +2,11 @@ import { resolve } from "node:path";
 import { Backlog } from "../backlog/backlog.js";
 import { InputError } from "../errors.js";
 import { bundleOf, join } from "../reduce/bundle.js";
-import { withKeptFacts, withKeptFindings } from "../reduce/carry.js";
+import { withDoubts, withKeptFacts, withKeptFindings } from "../reduce/carry.js";
 import type { Envelope, SwarmKind } from "../reduce/envelope.js";
 import { outsideEnvelopes } from "../reduce/outside/envelopes.js";
+import type { Fact } from "../reduce/shapes.js";
+import { modeOf } from "../repo/scope.js";
 import { MB, readText } from "../text/file.js";
 import { maskDeep } from "../text/secrets.js";
 import { isRecord } from "../text/strings.js";
@@ -40,7 +42,7 @@ export async function prepareJob(scene: Scene, request: JobRequest): Promise<(jo
       return async (job) => ({ explored: await explore(job) });
     case "review": {
       const subjects = await loadSubjects(scene, request.files);
-      return async (job) => ({ reviewed: await review(job, subjects, []) });
+      return async (job) => ({ reviewed: await review(job, subjects, await factsByRules(job, subjects)) });
     }
     case "run": {
       const subjects = await loadSubjects(scene, []);
@@ -63,6 +65,12 @@ export async function prepareJob(scene: Scene, request: JobRequest): Promise<(jo
   }
 }
 
+/** What a review alone compares the requirements with. No model is paid for it, and the map's report stays as it is. */
+async function factsByRules(job: Job, { documents }: Subjects): Promise<readonly Fact[]> {
+  if (documents.length === 0 || modeOf(job.repo) === "greenfield") return [];
+  return (await explore({ ...job, targets: new Map(), progress: () => {} })).result.facts;
+}
+
 /** The standing job: map the code, review the requirements, propose changes to the plan. */
 async function mainJob(job: Job, subjects: Subjects): Promise<Outcome> {
   const explored = await explore(job);
@@ -82,7 +90,7 @@ async function refresh(job: Job, subjects: Subjects, organizes: boolean): Promis
   // Read last, so as not to miss a model's run that has ended meanwhile.
   const kept = lastModelWork(job.work, subjects.read);
   const explored = { ...mapped, result: withKeptFacts(mapped.result, kept.facts) };
-  const reviewed = { ...checked, result: withKeptFindings(checked.result, kept.findings, job.say) };
+  const reviewed = { ...checked, result: withDoubts(withKeptFindings(checked.result, kept.findings, job.say), job.say) };
   return {
     explored,
     reviewed,

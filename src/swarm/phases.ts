@@ -73,7 +73,7 @@ export async function review(job: Job, subjects: Subjects, facts: readonly Fact[
     .size;
   return {
     ...(await settleReviewers(job, gathered, { gaps, modelFindings }, read)),
-    scope: { documents, sourceFiles },
+    scope: { documents, sourceFiles, facts },
   };
 }
 

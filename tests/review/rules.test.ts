@@ -8,10 +8,11 @@ const ALL = REVIEW_RULES.map((rule) => rule.name);
 it.each(REVIEW_RULES)(
   "$name finds a fault in its bad example, and none in its good one",
   ({ name, example, severity }) => {
-    const found = review([name], example.bad);
+    const code = example.code ? [example.code] : [];
+    const found = review([name], example.bad, "en", code);
     expect(found.length).toBeGreaterThan(0);
     expect(found.filter((finding) => finding.severity < severity)).toEqual([]);
-    expect(review([name], example.good)).toEqual([]);
+    expect(review([name], example.good, "en", code)).toEqual([]);
   },
 );
 

@@ -3,9 +3,16 @@ import { runReviewRules } from "../../src/checks/review/index.js";
 import { sayIn } from "../../src/text/locale.js";
 import { criterion, ownDocument, read, story } from "../spec/samples.js";
 
-export function review(names, texts, locale = "en") {
+const asFact = (fact) => ({
+  value: "",
+  verified: true,
+  evidence: [{ path: "app.ts", line: 1, quote: "code" }],
+  ...fact,
+});
+
+export function review(names, texts, locale = "en", code = []) {
   const documents = [texts].flat().map((text, i) => read(text, `doc${i}.md`));
-  return runReviewRules(names, { documents, facts: [], say: sayIn(locale) });
+  return runReviewRules(names, { documents, facts: code.map(asFact), say: sayIn(locale) });
 }
 
 export const own = (...stories) => ownDocument(stories);

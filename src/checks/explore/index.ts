@@ -13,6 +13,7 @@ const RULES = new Map<string, () => Promise<{ find(survey: Survey): Found | Prom
   ["next-endpoints", () => import("./rules/next-endpoints.js")],
   ["next-pages", () => import("./rules/next-pages.js")],
   ["prisma-models", () => import("./rules/prisma-models.js")],
+  ["limits", () => import("./rules/limits.js")],
   ["ui-libraries", () => import("./rules/ui-libraries.js")],
   ["services", () => import("./rules/services.js")],
   ["env-vars", () => import("./rules/env-vars.js")],

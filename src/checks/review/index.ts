@@ -3,6 +3,7 @@ import type { FindingDraft } from "../../reduce/shapes.js";
 import { fold, suggest } from "../../text/strings.js";
 import { COMPLETENESS } from "./completeness/index.js";
 import { CONSISTENCY } from "./consistency/index.js";
+import { DRIFT } from "./drift/index.js";
 import { NFR } from "./nfr/index.js";
 import { QUALITY } from "./quality/index.js";
 import type { ReviewInput, ReviewRule } from "./rule.js";
@@ -16,6 +17,7 @@ export const REVIEW_RULES: readonly ReviewRule[] = [
   ...QUALITY,
   ...TESTABILITY,
   ...NFR,
+  ...DRIFT,
 ];
 
 /** What the named rules find, at their own grades. Settings, ids and fingerprints are the caller's. */
@@ -32,7 +34,7 @@ export function runReviewRules(names: readonly string[], input: ReviewInput): Fi
   });
 }
 
-function ruleNamed(name: string): ReviewRule {
+export function ruleNamed(name: string): ReviewRule {
   const rule = REVIEW_RULES.find((candidate) => candidate.name === name);
   if (rule) return rule;
   const known = REVIEW_RULES.map((candidate) => candidate.name);

@@ -25,7 +25,12 @@ export interface ReviewRule {
   /** How such a fault is mended. Each finding has its own, more exact fix. */
   readonly fix: Words;
   /** Two small markdown documents: the rule finds something in the first, and nothing in the second. */
-  readonly example: { readonly bad: string; readonly good: string };
+  readonly example: {
+    readonly bad: string;
+    readonly good: string;
+    /** What the explorers found, for a rule that compares with the code. */
+    readonly code?: Pick<Fact, "kind" | "key" | "value">;
+  };
   check(input: ReviewInput): Iterable<Remark>;
 }
 

@@ -2,6 +2,7 @@ import { EXIT } from "../../errors.js";
 import type { OutputOf } from "../../ops/table.js";
 import { diffsText } from "../../report/terminal/plan.js";
 import { answerText, dollars, resultText, usageText } from "../../report/terminal/result.js";
+import { rulesText } from "../../report/terminal/rules.js";
 import { columns } from "../../report/terminal/tree.js";
 import { count, type Say } from "../../text/locale.js";
 import { clip, oneLine } from "../../text/strings.js";
@@ -54,6 +55,7 @@ export const JOBS = {
             ),
           ],
   },
+  rules: { text: ({ rules }, say) => rulesText(rules, say) },
   spec: {
     text: ({ documents }) =>
       documents.flatMap(({ path, format, stories, requirements }) => {

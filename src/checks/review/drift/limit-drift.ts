@@ -1,0 +1,121 @@
+import type { Fact } from "../../../reduce/shapes.js";
+import { groupBy } from "../../../text/strings.js";
+import type { ReviewRule } from "../rule.js";
+import { type Claim, citeClaim, claimsOf, factsOf } from "./claims.js";
+import { wordsOf } from "./names.js";
+import { limitsIn, type StatedLimit } from "./stated-limits.js";
+
+interface CodeLimit {
+  readonly fact: Fact;
+  readonly bound: string;
+  readonly value: number;
+  /** The words of the field or constant, and of what holds the field. */
+  readonly field: readonly string[];
+  readonly owner: readonly string[];
+}
+
+const FILLER = new Set(
+  "max maximum min minimum limit len length char character count num number of per default".split(" "),
+);
+/** Japanese requirements describe fields that are named in English. */
+const GLOSSARY = Object.entries({
+  パスワード: "password",
+  タイトル: "title",
+  件名: "subject",
+  ユーザー名: "username",
+  ユーザ名: "username",
+  名前: "name",
+  氏名: "name",
+  メール: "email",
+  コメント: "comment",
+  説明: "description",
+  本文: "body content text",
+  自己紹介: "bio",
+  タグ: "tag",
+  評価: "rating",
+  数量: "quantity",
+  住所: "address",
+});
+
+export const limitDrift: ReviewRule = {
+  name: "limit-drift",
+  severity: "P1",
+  why: [
+    "Where the requirement and the code set different limits, one of them misleads whoever reads it.",
+    "要件とコードで上限や下限が違えば、どちらかが読む人を誤らせます。",
+  ],
+  fix: ["Decide which figure is right, and change the other.", "正しい値を決め、もう一方を直してください。"],
+  example: {
+    bad: "- FR-1: A note shall have at most 500 characters.",
+    good: "- FR-1: A note shall have at most 200 characters.",
+    code: { kind: "rule", key: "Loan.note", value: "max length: 200" },
+  },
+  *check({ documents, facts, say }) {
+    const limits = groupBy(factsOf(facts, "rule").flatMap(codeLimits), ({ bound }) => bound);
+    if (limits.size === 0) return;
+    for (const claim of documents.flatMap(claimsOf)) {
+      const stated = limitsIn(claim.text);
+      for (const limit of stated) {
+        const rivals = about(limit, claim, limits.get(limit.bound) ?? []);
+        // A sentence with several limits may give this field's further on.
+        const isMet = rivals.some(({ value, bound }) => stated.some((it) => it.bound === bound && it.value === value));
+        const [code] = rivals;
+        if (!code || isMet) continue;
+        const isUpper = limit.bound.startsWith("max");
+        const [en, ja] = isUpper ? ["at most", "上限"] : ["at least", "下限"];
+        const [unit, unitJa] = limit.bound.endsWith("length") ? [" characters", " 文字"] : ["", ""];
+        const { key, evidence } = code.fact;
+        yield {
+          severity: claim.isDone() ? "P1" : "P2",
+          category: "drift",
+          description: say(
+            `The requirement says ${en} ${limit.value}${unit}, but ${key} in the code says ${code.value}.`,
+            `要件の${ja}は ${limit.value}${unitJa}ですが、コードの ${key} は ${code.value} です。`,
+          ),
+          fix: say(
+            `Change the requirement to ${code.value}, or ${key} to ${limit.value}.`,
+            `要件を ${code.value} に直すか、${key} を ${limit.value} に変更してください。`,
+          ),
+          evidence: [citeClaim(claim, limit.written), ...evidence.slice(0, 2)],
+          return_phase: 4,
+          subject: `${key}: ${limit.bound} ${limit.value}`,
+        };
+      }
+    }
+  },
+};
+
+function codeLimits(fact: Fact): CodeLimit[] {
+  const dot = fact.key.lastIndexOf(".");
+  const field = wordsOf(fact.key.slice(dot + 1)).filter((word) => !FILLER.has(word));
+  const owner = wordsOf(fact.key.slice(0, Math.max(0, dot)));
+  return [...fact.value.matchAll(/\b(m(?:ax|in)(?: length)?): (\d{1,15})\b/g)].flatMap(([, bound = "", digits]) =>
+    // "At least 1" only says that the field is required.
+    field.length > 0 && Number(digits) > 1 ? { fact, bound, value: Number(digits), field, owner } : [],
+  );
+}
+
+/** The limits of the code that are on the thing which the requirement limits. */
+function about(limit: StatedLimit, { text, story }: Claim, limits: readonly CodeLimit[]): CodeLimit[] {
+  const said = wordSet(text);
+  // An amount is of the thing counted. A length is of whichever field the sentence names.
+  const counted = wordsOf(limit.after).slice(0, 2);
+  const isCounted = ({ field, owner }: CodeLimit) =>
+    limit.bound.endsWith("length") ||
+    field.some((word) => counted.includes(word)) ||
+    (owner.length > 0 && /^(?:[.,;。)]|$| (?:and|to|or)\b|[〜~以ま])/.test(limit.after));
+  const named = limits.filter((it) => it.field.every((word) => said.has(word)) && isCounted(it));
+  if (named.length === 0) return [];
+  const around = wordSet(`${text} ${story?.title ?? ""} ${story?.text ?? ""}`);
+  const owned = named.filter(({ owner }) => owner.length === 0 || owner.some((word) => around.has(word)));
+  if (owned.length > 0) return owned;
+  // Many things have a name or a title, so that such a field says nothing without its owner.
+  return named.filter(
+    ({ field }) => !/^(?:name|title|description|text|content|body|value|type|id)$/.test(field.join()),
+  );
+}
+
+function wordSet(text: string): Set<string> {
+  const translated = GLOSSARY.flatMap(([japanese, english]) => (text.includes(japanese) ? english : []));
+  return new Set(wordsOf([text, ...translated].join(" ")));
+}

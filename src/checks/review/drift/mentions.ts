@@ -1,0 +1,38 @@
+import type { Fact } from "../../../reduce/shapes.js";
+import type { Document } from "../../../spec/document.js";
+import { factsOf, isOfProject } from "./claims.js";
+import { isPrefix, segmentsOf, wordsOf } from "./names.js";
+
+const KINDS = ["endpoint", "page", "entity"] as const;
+
+/**
+ * For each kind of part that the code has, those that no requirement mentions. A part is mentioned when one line has
+ * the words of its name: "review a book" mentions `POST /api/books/:isbn/reviews`.
+ */
+export function unmentioned(documents: readonly Document[], facts: readonly Fact[]) {
+  const own = documents.filter(isOfProject);
+  const kinds = KINDS.map((kind) => ({ kind, all: factsOf(facts, kind) })).filter(({ all }) => all.length > 0);
+  if (own.length === 0 || kinds.length === 0) return [];
+  const wanted = new Set(kinds.flatMap(({ all }) => all.flatMap(nameOf)));
+  const linesWith = new Map([...wanted].map((word) => [word, new Set<number>()]));
+  for (const [i, line] of own.flatMap(({ file }) => file.lines).entries()) {
+    const words = wordsOf(line);
+    // "Sign in" and "log out" are one word in a path.
+    for (const [n, word] of words.entries()) {
+      linesWith.get(word)?.add(i);
+      linesWith.get(word + words[n + 1])?.add(i);
+    }
+  }
+  const isMentioned = (fact: Fact) => {
+    const [first, ...others] = nameOf(fact).map((word) => linesWith.get(word) ?? new Set<number>());
+    return !first || [...first].some((line) => others.every((lines) => lines.has(line)));
+  };
+  return kinds.map(({ kind, all }) => ({ kind, total: all.length, parts: all.filter((fact) => !isMentioned(fact)) }));
+}
+
+/** Of a route, the last two segments that are names. */
+function nameOf({ kind, key }: Fact): string[] {
+  if (kind === "entity") return wordsOf(key);
+  const names = segmentsOf(key.replace(/^[A-Z]+ /, "")).filter((segment) => segment !== "*" && !isPrefix(segment));
+  return names.slice(-2).flatMap(wordsOf);
+}

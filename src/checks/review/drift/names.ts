@@ -1,0 +1,36 @@
+/** Comparing the names that requirements use with those in the code. */
+
+/** The singular words of a name or a text: `orderItems` gives "order" and "item". */
+export function wordsOf(name: string): string[] {
+  const words = name
+    .replace(/(?<=[a-z\d])(?=[A-Z])/g, " ")
+    .toLowerCase()
+    .match(/[a-z][a-z\d]*/g);
+  return (words ?? []).map((word) =>
+    word.replace(/(?<=..)ies$/, "y").replace(/(?<=ss|sh|ch|x|us)es$|(?<=..[^su])s$/, ""),
+  );
+}
+
+const PARAMETER = /^(?::.+|\{.*\}|<.*>|\[.*\]|\*.*|\$.+|\.{3}|…)$/;
+
+/** A path's segments, with `*` for each parameter, however it is written. */
+export function segmentsOf(path: string): string[] {
+  return (path.split(/[?#]/, 1)[0] ?? "")
+    .split("/")
+    .filter(Boolean)
+    .map((segment) => (PARAMETER.test(segment) ? "*" : segment.toLowerCase()));
+}
+
+/** Whether a path as a requirement writes it, with sample values or without its prefix, is this route. */
+export function isRoute(written: readonly string[], route: readonly string[]): boolean {
+  const [a, b] = [written, route].map((path) => path.filter((segment) => !isPrefix(segment)));
+  if (!a || !b || a.length > b.length) return false;
+  const tail = b.slice(b.length - a.length);
+  const fits = a.every((segment, i) => segment === tail[i] || tail[i] === "*");
+  // A route of parameters alone, or the end of a longer one, fits only where a real name is shared.
+  return fits && (a.some((segment, i) => segment !== "*" && segment === tail[i]) || a.join() === b.join());
+}
+
+export function isPrefix(segment: string): boolean {
+  return /^(?:api|rest|v\d{1,2})$/.test(segment);
+}

@@ -1,0 +1,53 @@
+import type { ReviewRule } from "../rule.js";
+import { absenceRemarks } from "./absent.js";
+import { claimsOf, factsOf } from "./claims.js";
+import { isRoute, segmentsOf } from "./names.js";
+import { endpointsIn } from "./routes.js";
+
+/** Calls that the product makes, and does not serve. */
+const OUTSIDE =
+  /\b(?:external|third[- ]party|upstream|remote|provider)\b|https?:\/\/(?!localhost)|外部|サードパーティ/i;
+const NAMED_API = /(?<=[a-z,] )(?!REST|HTTP|JSON|Admin|Public|Backend|Web\b)[A-Z][A-Za-z]{2,20}(?:['’]s| API)\b/;
+
+export const unknownEndpoint: ReviewRule = {
+  name: "unknown-endpoint",
+  severity: "P1",
+  why: [
+    "A requirement that names an endpoint which the code lacks is either out of date or not yet met.",
+    "コードにないエンドポイントを挙げる要件は、古くなっているか、まだ満たされていません。",
+  ],
+  fix: ["Correct the method or the path, or build it.", "メソッドかパスを直すか、実装してください。"],
+  example: {
+    bad: "- FR-1: `POST /api/loan` shall record a loan.",
+    good: "- FR-1: `POST /api/loans` shall record a loan.",
+    code: { kind: "endpoint", key: "POST /api/loans", value: "" },
+  },
+  *check({ documents, facts, say }) {
+    const known = factsOf(facts, "endpoint");
+    if (known.length === 0) return;
+    const routes = known.map(({ key }) => ({
+      method: key.split(" ", 1)[0],
+      path: segmentsOf(key.replace(/^\S+ /, "")),
+    }));
+    const isServed = (method: string | undefined, path: readonly string[]) =>
+      routes.some(
+        (route) =>
+          (method === undefined || route.method === method || /^(?:ALL|ANY)$/.test(route.method ?? "")) &&
+          (isRoute(path, route.path) || isUnder(path, route.path, method)),
+      );
+    for (const document of documents) {
+      const absences = claimsOf(document).flatMap((claim) =>
+        endpointsIn(claim.text)
+          .filter(({ method, path }) => !isServed(method, segmentsOf(path)))
+          .filter(() => !OUTSIDE.test(claim.text) && !NAMED_API.test(claim.text))
+          .map(({ method, path }) => ({ claim, name: method ? `${method} ${path}` : path, written: path })),
+      );
+      yield* absenceRemarks(absences, known, ["endpoint", "エンドポイント"], say);
+    }
+  },
+};
+
+/** Without a method, `/api/loans` and `/api/loans/*` may stand for all that is below. */
+function isUnder(path: readonly string[], route: readonly string[], method: string | undefined): boolean {
+  return method === undefined && path.every((segment, i) => segment === route[i] || segment === "*");
+}

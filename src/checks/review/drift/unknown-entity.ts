@@ -1,0 +1,64 @@
+import type { Document } from "../../../spec/document.js";
+import type { ReviewRule } from "../rule.js";
+import { type Absence, absenceRemarks } from "./absent.js";
+import { claimsOf, factsOf, isOfProject } from "./claims.js";
+import { isDone } from "./done.js";
+import { wordsOf } from "./names.js";
+
+/** A name as code spells it, called an entity: "the Refund entity", "the order_items table", 「Refund テーブル」. */
+const NAMED =
+  /(?<=[a-z,] ["'“]?)(?<!\b[A-Z]\w{0,30} )([A-Z][a-z]\w{1,40})["'”]? (?:entity|record|(?:database|data|Prisma|ORM) (?:model|table))\b|\b([a-z]{2,20}(?:_[a-z]{2,20}){1,4})["'”]? table\b|\b([A-Za-z]\w{2,40})」? ?(?:テーブル|エンティティ)/g;
+/** "Model" and "table" also mean a language model and a grid on the screen, so they need a word of storage nearby. */
+const LOOSELY_NAMED = /(?<=[a-z,] ["'“]?)(?<!\b[A-Z]\w{0,30} )([A-Z][a-z]\w{1,40})["'”]? (?:model|table)\b/g;
+const STORAGE =
+  /\b(?:stor(?:e|es|ed|ing)|sav(?:e|es|ed)|persist\w{0,4}|insert\w{0,3}|record(?:s|ed)|database|schema)\b/i;
+
+export const unknownEntity: ReviewRule = {
+  name: "unknown-entity",
+  severity: "P1",
+  why: [
+    "A requirement that names an entity which the code lacks is either out of date or not yet met.",
+    "コードにないエンティティを挙げる要件は、古くなっているか、まだ満たされていません。",
+  ],
+  fix: ["Use the name that the code has, or build it.", "コードでの名前に合わせるか、実装してください。"],
+  example: {
+    bad: "- FR-1: A renewal shall update the Rental entity.",
+    good: "- FR-1: A renewal shall update the Loan entity.",
+    code: { kind: "entity", key: "Loan", value: "" },
+  },
+  *check({ documents, facts, say }) {
+    const known = factsOf(facts, "entity");
+    if (known.length === 0) return;
+    const names = new Set([...known, ...factsOf(facts, "state")].map(({ key }) => wordsOf(key).join("")));
+    const isKnown = ({ name }: Absence) => names.has(wordsOf(name).join(""));
+    for (const document of documents) {
+      const named = claimsOf(document).flatMap((claim) =>
+        [...claim.text.matchAll(NAMED), ...(STORAGE.test(claim.text) ? claim.text.matchAll(LOOSELY_NAMED) : [])].map(
+          ([, ...groups]) => {
+            const name = groups.find(Boolean) ?? "";
+            return { claim, name, written: name };
+          },
+        ),
+      );
+      // Key entities are often ideas rather than tables. They are names of the code only where most are found in it.
+      const listed = keyEntities(document);
+      const isOfCode = listed.filter(isKnown).length * 2 >= listed.length;
+      const absences = [...named, ...(isOfCode ? listed : [])].filter((it) => !isKnown(it));
+      yield* absenceRemarks(absences, known, ["entity", "エンティティ"], say);
+    }
+  },
+};
+
+function keyEntities(document: Document): Absence[] {
+  const { file, rows = [] } = document;
+  if (!isOfProject(document)) return [];
+  let isListing = false;
+  return rows.flatMap(({ kind, key, line, level, opens }) => {
+    if (kind === "heading") isListing = /^(?:key entities|主要なエンティティ)/i.test(key);
+    const name = isListing && level === 1 && opens === "bullet" && /^([A-Z][\w ]{1,40}):/.exec(key)?.[1];
+    if (!name) return [];
+    const statement = { id: null, text: key, line, endLine: line, prose: [] };
+    const claim = { file, statement, text: key, story: undefined, isDone: () => isDone(document, statement) };
+    return { claim, name, written: name };
+  });
+}

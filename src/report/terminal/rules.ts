@@ -1,0 +1,50 @@
+import type { Say } from "../../text/locale.js";
+import { groupBy, oneLine } from "../../text/strings.js";
+import { columns } from "./tree.js";
+
+interface Rule {
+  readonly name: string;
+  readonly severity: string;
+  readonly on: boolean;
+  readonly roles: readonly string[];
+  readonly why: string;
+  readonly fix: string;
+  readonly bad: string;
+  readonly good: string;
+  readonly code?: string;
+}
+
+/** One rule in full, or many by the role that runs them. */
+export function rulesText(rules: readonly Rule[], say: Say): string[] {
+  const [first, second] = rules;
+  if (first && !second) return ruleText(first, say);
+  const lines = columns(rules.map(({ name, severity, on, why }) => [name, on ? severity : "off", why]));
+  const byRole = groupBy(rules.entries(), ([, { roles }]) => roles.join(", ") || say("no role", "担当ロールなし"));
+  return [
+    ...[...byRole].flatMap(([roles, own]) => [oneLine(roles), ...own.map(([i]) => `  ${lines[i]}`), ""]),
+    say(
+      "The severity is the heaviest that a rule gives. `animaworks rules NAME` shows its examples and fix.",
+      "重大度は各ルールが付ける最も重いものです。例と直し方は `animaworks rules NAME` で確認できます。",
+    ),
+  ];
+}
+
+function ruleText({ name, severity, on, roles, why, fix, bad, good, code = "" }: Rule, say: Say): string[] {
+  const example = (title: string, text: string) =>
+    text === "" ? [] : [title, ...text.split("\n").map((line) => `    ${line}`.trimEnd()), ""];
+  const state = on ? say(`up to ${severity}`, `最大 ${severity}`) : "off";
+  const setting = `{"rules": {${JSON.stringify(name)}: "${on ? "off" : severity}"}}`;
+  return [
+    oneLine(`${name} (${[state, ...roles].join(", ")})`),
+    "",
+    oneLine(why),
+    "",
+    ...example(say("Where the code has:", "コードにあるもの:"), code),
+    ...example(say("Bad:", "悪い例:"), bad),
+    ...example(say("Good:", "良い例:"), good),
+    ...(fix === "" ? [] : [oneLine(`${say("Fix", "直し方")}: ${fix}`)]),
+    on
+      ? say(`To turn it off, in config.json: ${setting}`, `無効にするには config.json に ${setting}`)
+      : say(`To turn it on, in config.json: ${setting}`, `有効にするには config.json に ${setting}`),
+  ];
+}

@@ -1,0 +1,87 @@
+import { describe, expect, it } from "vitest";
+import { DRIFT } from "../../src/checks/review/drift/index.js";
+import { bookshop, cliIn } from "../support/cli.js";
+import { review } from "./support.js";
+
+const CODE = [
+  ...["POST /api/loans", "GET /api/loans/:id", "GET /health"].map((key) => ({ kind: "endpoint", key })),
+  ...["/", "/loans/:id", "/:slug"].map((key) => ({ kind: "page", key })),
+  ...["Loan", "LoanItem"].map((key) => ({ kind: "entity", key })),
+  { kind: "rule", key: "Member.password", value: "min length: 8; max length: 64" },
+  { kind: "rule", key: "Tool.name", value: "max length: 40" },
+  { kind: "rule", key: "MAX_LOANS_PER_MEMBER", value: "max: 5" },
+];
+const RULES = DRIFT.map((rule) => rule.name);
+const found = (text, code = CODE) => review(RULES, text, "en", code).map(({ severity, rule }) => `${severity} ${rule}`);
+
+describe("drift", () => {
+  it.each([
+    ["DELETE /api/loans/{id} shall end a loan", "unknown-endpoint"],
+    ["A POST request to /api/fines shall record a fine", "unknown-endpoint"],
+    ["The client shall call `/api/fines`", "unknown-endpoint"],
+    ["The member shall be redirected to /account", "unknown-page"],
+    ["更新後は /account に遷移すること", "unknown-page"],
+    ["It shall be stored in the Fine table", "unknown-entity"],
+    ["罰金は late_fees テーブルに保存すること", "unknown-entity"],
+    ["A password shall have at least 12 characters", "limit-drift"],
+    ["A password shall be 8-100 characters long", "limit-drift"],
+    ["パスワードは１２文字以上であること", "limit-drift"],
+    ["A tool's name shall not exceed 1,000 characters", "limit-drift"],
+    ["A member shall hold up to 3 loans", "limit-drift"],
+  ])("is found in: %s", (text, rule) => {
+    expect(found(`- FR-1: ${text}.`)).toEqual([`P2 ${rule}`]);
+  });
+
+  it.each([
+    "GET /api/v1/loans/42?full=1 shall give the loan",
+    "POST /loans shall record a loan",
+    "Every path under /api/loans/* shall need a key",
+    "It shall call POST /v1/charges of the Stripe API",
+    "GET /api/fines shall answer 404",
+    "The member shall open /loans/7 or visit /health",
+    "It shall read and/or write /etc/loans.conf",
+    "The loan_items table shall hold the tools",
+    "It shall use the Gemini model",
+    "A password shall have between 8 and 64 characters",
+    "A member's name shall have at most 80 characters",
+    "A member shall keep loans for up to 14 days",
+  ])("is not found in: %s", (text) => {
+    expect(found(`- FR-1: ${text}.`)).toEqual([]);
+  });
+
+  const story = (head, note, box = "") =>
+    `${head}\n## US-1: Fines\n${note}\n\nAcceptance criteria:\n- ${box}POST /api/fines records a fine`;
+  it.each([
+    ["its own status", story("", "**Status:** Done"), "P1"],
+    ["the document's status", story("> ステータス: 実装済み\n", ""), "P1"],
+    ["ticked criteria", story("", "", "[x] "), "P1"],
+    ["a status that is only approved", story("Status: Approved\n", ""), "P2"],
+    ["its own status over the document's", story("Status: Done\n", "Status: Draft"), "P2"],
+  ])("weighs more when a story claims to be done: %s", (_, text, severity) => {
+    expect(found(text)).toEqual([`${severity} unknown-endpoint`]);
+  });
+
+  it("makes one remark of a document that plans many endpoints", () => {
+    const planned = ["a", "b", "c", "d"].map((name, i) => `- FR-${i + 1}: GET /api/${name}s shall list them.`);
+    expect(found(planned.join("\n"))).toEqual(["P2 unknown-endpoint"]);
+  });
+
+  it("says nothing where the explorers found nothing of the kind", () => {
+    expect(found("- FR-1: POST /api/fines shall record a fine.", [])).toEqual([]);
+  });
+
+  it("is cited on both sides by a review alone, which also lists the code that nobody mentions", async () => {
+    const text = "- FR-1: The text of a review shall have at most 500 characters.\n- FR-2: GET /api/books shall work.";
+    const cli = cliIn(bookshop({ "more.md": text }));
+    const { findings } = await cli.json("review", "more.md");
+    expect(findings.filter(({ category }) => category === "drift").map(({ evidence }) => evidence)).toMatchObject([
+      [
+        { path: "more.md", line: 1 },
+        { path: "api/src/routes/reviews.ts", quote: expect.stringContaining("max(2000)") },
+      ],
+    ]);
+    const table = cli.read(".work/07_review_unified.md").split("## Code That No")[1];
+    expect(table).toContain("`POST /api/orders`");
+    expect(table).not.toContain("`GET /api/books`");
+  });
+});
