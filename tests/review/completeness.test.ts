@@ -1,8 +1,49 @@
 import { COMPLETENESS } from "../../src/checks/review/completeness/index.js";
 import { kiro, story } from "../spec/samples.js";
-import { describeRules, FINE, own, TELLING, withResult } from "./support.js";
+import { describeRules, FINE, many, own, TELLING, withResult } from "./support.js";
+
+const SECTIONS = {
+  概要: "道具を貸し借りする。",
+  Personas: "| ID | Name |\n|---|---|\n| P-001 | Member |",
+  "非ゴール（スコープ外）": "- Payments",
+  "Success Metrics": "- 90% of loans end on time",
+};
+/** A document with all of our layout, but for the sections given here; `null` leaves one out. */
+const whole = (sections, ...stories) =>
+  `${Object.entries({ ...SECTIONS, ...sections })
+    .flatMap(([name, text]) => (text === null ? [] : `## ${name}\n${text}\n\n`))
+    .join("")}## User Stories\n${(stories.length > 0 ? stories : [story(1)]).join("\n")}`;
+const sectionCases = (name) => [
+  ["no such section", whole({ [name]: null }), ["P1"]],
+  ["a section that only holds a place", whole({ [name]: "TBD" }), ["P1"]],
+  ["a whole document", whole({}), []],
+  ["a file of stories alone", own(story(1)), []],
+  ["another format", `## Overview\nTools.\n## Personas\n- Member\n${kiro([FINE])}`, []],
+];
+const as = (role, n = 1) => story(n).replace("P-001 (Member)", role);
 
 describeRules(COMPLETENESS, {
+  "no-overview": sectionCases("概要"),
+  "no-non-goals": sectionCases("非ゴール（スコープ外）"),
+  "no-metrics": sectionCases("Success Metrics"),
+  "undefined-persona": [
+    ["an unknown id, once for all its uses", whole({}, as("P-009 (Clerk)"), as("P-009 (Clerk)", 2)), ["P0"]],
+    ["an unknown name", whole({}, as("clerk")), ["P0"]],
+    ["no personas at all", whole({ Personas: null }), ["P0"]],
+    ["a known name with more words", whole({}, as("signed-in member")), []],
+    ["personas in another document", [whole({}), own(as("P-1", 2))], []],
+    ["a file of stories alone", own(story(1)), []],
+    ["a name in a format that does not list them all", `## Personas\n- Clerk\n${kiro([FINE])}`, []],
+  ],
+  "no-epic": [
+    ["a story after the last epic", own(story(1), `### Others\n${story(2)}`), ["P2"]],
+    ["many stories and no epic", whole({}, ...[1, 2, 3, 4, 5, 6].map((n) => story(n))), ["P2"]],
+    ["a few stories and no epic", whole({}), []],
+  ],
+  "no-normal-case": [
+    ["failures only", own(story(1, { criteria: many(2) })), ["P1"]],
+    ["both kinds", own(story(1)), []],
+  ],
   "no-criteria": [
     ["a story beside others that have them", own(story(1), story(2, { criteria: [] })), ["P0"]],
     ["a format that prescribes them", kiro([], []), ["P0", "P0"]],
@@ -21,6 +62,7 @@ describeRules(COMPLETENESS, {
   ],
   "no-priority": [
     ["a story among ranked ones", own(story(1), story(2, { fields: "" })), ["P2"]],
+    ["a whole document that ranks nothing", whole({}, story(1, { fields: "" }), story(2, { fields: "" })), ["P2"]],
     ["a document that ranks nothing", kiro([FINE], [FINE]), []],
   ],
 });

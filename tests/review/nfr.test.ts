@@ -2,7 +2,52 @@ import { NFR } from "../../src/checks/review/nfr/index.js";
 import { kiro, NFRS, ownDocument, story } from "../spec/samples.js";
 import { describeRules, FINE } from "./support.js";
 
+const stated = (severities, ...texts) => texts.map((text) => [text, `- NFR-1: ${text}`, severities]);
+
 describeRules(NFR, {
+  "nfr-no-figure": [
+    ...stated(["P2"], "Search must be fast.", "It shall serve many concurrent users.", "一覧は高速に表示されること"),
+    ...stated([], "Search must be fast: under 300 ms.", "All traffic uses TLS.", "It shall fail-fast-track nothing."),
+    ["a function that is fast", "- FR-1: The list shall offer a quick filter by owner.", []],
+  ],
+  "plain-text-data": [
+    ...stated(
+      ["P0"],
+      "Passwords are stored in plain text.",
+      "It shall send the card number to the bank unencrypted.",
+      "The password shall be written to the log.",
+      "パスワードは平文で保存する。",
+    ),
+    ...stated(
+      [],
+      "Passwords are never stored in plain text.",
+      "No password shall be stored as plaintext.",
+      "It shall log password changes.",
+      "パスワードは平文で保存しないこと",
+    ),
+  ],
+  "allows-exploit": [
+    ...stated(["P1"], "Passwords use SHA-1.", "Comments are rendered without escaping.", "入力をそのまま SQL に渡す"),
+    ...stated([], "Files are checked with MD5.", "Passwords hashed with MD5 are migrated at sign-in."),
+  ],
+  "act-without-login": [
+    ...stated(
+      ["P1"],
+      "Anyone can view all users.",
+      "A visitor may open and access the admin panel without signing in.",
+      "ログインなしで管理画面を利用できる",
+    ),
+    ...stated(
+      [],
+      "Visitors can browse tools without logging in.",
+      "If I access the admin panel without logging in, I am redirected.",
+      "A member can change their password without logging in by a reset link.",
+    ),
+  ],
+  inaccessible: [
+    ...stated(["P1"], "Errors are indicated only by colour.", "状態は色のみで表示する"),
+    ...stated([], "Errors are not indicated by color alone."),
+  ],
   "no-nfrs": [
     ["two documents without any", [ownDocument([story(1)], ""), kiro([FINE])], ["P1"]],
     ["an empty section", ownDocument([story(1)], "## 非機能要件\n\nTBD"), ["P1"]],

@@ -1,4 +1,5 @@
 import { cite } from "../../../repo/cite.js";
+import { isWholeDocument } from "../../../spec/outline.js";
 import { nameOf, type ReviewRule, subjectOf } from "../rule.js";
 
 export const noPriority: ReviewRule = {
@@ -14,8 +15,24 @@ export const noPriority: ReviewRule = {
     good: "## US-1: Renew (Priority: MVP)\n## US-2: Return (Priority: Next)",
   },
   *check({ documents, say }) {
-    for (const { file, stories } of documents) {
+    for (const document of documents) {
+      const { file, stories } = document;
       const ranked = stories.find((story) => story.priority !== undefined);
+      const [first] = stories;
+      if (!ranked && first && isWholeDocument(document)) {
+        yield {
+          severity: "P2",
+          category: "missing",
+          description: say("No story of the document has a priority.", "どのストーリーにも優先度がありません。"),
+          fix: say(
+            'Give each a "Priority" of MVP, Next or Later.',
+            "各ストーリーの「Priority」に MVP、Next、Later のいずれかを書いてください。",
+          ),
+          evidence: [cite(file, first.line)],
+          return_phase: 3,
+          subject: "backlog without priorities",
+        };
+      }
       if (!ranked) continue;
       for (const story of stories.filter(({ priority }) => priority === undefined)) {
         yield {

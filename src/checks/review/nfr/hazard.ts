@@ -1,0 +1,56 @@
+import { cite } from "../../../repo/cite.js";
+import type { Statement } from "../../../spec/document.js";
+import { type ReviewRule, subjectOf, type Words } from "../rule.js";
+import { ownWords } from "../words.js";
+
+export interface Hazard {
+  readonly pattern: RegExp;
+  /** What the requirement allows, to follow "This requirement". */
+  readonly fault: Words;
+  readonly fix: Words;
+}
+
+/** A requirement that names a hazard nearly always forbids it, tests for it or removes it. */
+const FORBIDS =
+  /\b(?:not|no|never|none|cannot|nor|neither|unable|instead of|rather than|avoid|prevent|reject|refus|den[yi]|forbid|prohibit|block|disallow|detect|warn|flag|fail|error|redirect|prompt|attempt|tr(?:y|ies)|migrat|replac|legacy|remov|mask|reset|token|redact|saniti[sz]|40[13])(?:e|es|ed|s|ing|ion)?\b|n['’]t\b|ない(?!で|まま)|ません|禁止|不可|拒否|防[止ぐ]|エラー|警告|検[出知]|移行|マスク/i;
+
+/** A rule that finds requirements which ask for, or allow, something harmful in so many words. */
+export function hazardRule(rule: Omit<ReviewRule, "check">, hazards: readonly Hazard[]): ReviewRule {
+  const hazardIn = ({ prose }: Statement) => {
+    const lines = prose.map(({ line, text }) => ({ line, text: ownWords(text).slice(0, 2000) }));
+    const whole = lines.map(({ text }) => text).join(" ");
+    for (const hazard of hazards) {
+      const words = hazard.pattern.exec(whole)?.[0];
+      if (words === undefined || FORBIDS.test(whole.replace(words, " ")) || /\bnever\b/i.test(words)) continue;
+      const start = words.split(" ", 1)[0] ?? "";
+      const line = (lines.find(({ text }) => text.includes(words)) ?? lines.find(({ text }) => text.includes(start)))
+        ?.line;
+      return { hazard, words, line };
+    }
+    return undefined;
+  };
+  return {
+    ...rule,
+    *check({ documents, say }) {
+      for (const { file, stories, requirements } of documents) {
+        for (const statement of [...stories.flatMap((story) => [story, ...story.criteria]), ...requirements]) {
+          const found = hazardIn(statement);
+          if (!found) continue;
+          const { hazard, words, line = statement.line } = found;
+          yield {
+            severity: rule.severity,
+            category: "nfr",
+            description: say(
+              `This requirement ${hazard.fault[0]}: "${words}".`,
+              `この要件は${hazard.fault[1]}（「${words}」）。`,
+            ),
+            fix: say(...hazard.fix),
+            evidence: [cite(file, line, words)],
+            return_phase: 2,
+            subject: subjectOf(statement),
+          };
+        }
+      }
+    },
+  };
+}
