@@ -20,6 +20,7 @@ const sectionCases = (name) => [
   ["a file of stories alone", own(story(1)), []],
   ["another format", `## Overview\nTools.\n## Personas\n- Member\n${kiro([FINE])}`, []],
 ];
+const paying = (...criteria) => kiro(criteria).replace("loan feature 1", "to pay");
 const as = (role, n = 1) => story(n).replace("P-001 (Member)", role);
 
 describeRules(COMPLETENESS, {
@@ -46,19 +47,22 @@ describeRules(COMPLETENESS, {
   ],
   "no-criteria": [
     ["a story beside others that have them", own(story(1), story(2, { criteria: [] })), ["P0"]],
-    ["a format that prescribes them", kiro([], []), ["P0", "P0"]],
+    ["a format that prescribes them", kiro([], [], [FINE]), ["P0", "P0"]],
+    ["such a format that never has them", kiro([], []), ["P0"]],
     ["a placeholder", kiro(["TBD"]), ["P0"]],
     ["a backlog that never has them", `- ${TELLING}\n- As a clerk, I want a list.`, ["P2"]],
     ["a withdrawn story", own(story(1), story(2, { title: "Fines (removed)", criteria: [] })), []],
   ],
   "no-failure-case": [
     ["labelled kinds without a failure", withResult("no fee is due"), ["P1"]],
-    ["words of success only", kiro([FINE]), ["P2"]],
+    ["words of success only, for what can fail", paying(FINE), ["P2"]],
+    ["the same beside a section of edge cases", `${paying(FINE)}\n## Edge Cases\n- The bank is down.`, []],
+    ["words of success only, for what cannot", kiro([FINE]), []],
     ["many such stories", kiro(...Array(5).fill([FINE])), ["P2"]],
-    ["a failure in English", kiro([FINE, "IF the card has expired THEN the system SHALL say so"]), []],
-    ["a failure in Japanese", kiro(["在庫がない場合、システムは案内を表示すること"]), []],
-    ["the Japanese for must", kiro(["システムは一覧を表示しなければならない"]), ["P2"]],
-    ["another language", kiro(["CUANDO falla la red, el sistema muestra el aviso de la app"]), []],
+    ["a failure in English", paying(FINE, "IF the card has expired THEN the system SHALL say so"), []],
+    ["a failure in Japanese", paying("在庫がない場合、システムは案内を表示すること"), []],
+    ["the Japanese for must", paying("システムは一覧を表示しなければならない"), ["P2"]],
+    ["another language", paying("CUANDO falla la red, el sistema muestra el aviso de la app"), []],
   ],
   "no-priority": [
     ["a story among ranked ones", own(story(1), story(2, { fields: "" })), ["P2"]],

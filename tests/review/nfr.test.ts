@@ -7,7 +7,7 @@ const stated = (severities, ...texts) => texts.map((text) => [text, `- NFR-1: ${
 describeRules(NFR, {
   "nfr-no-figure": [
     ...stated(["P2"], "Search must be fast.", "It shall serve many concurrent users.", "一覧は高速に表示されること"),
-    ...stated([], "Search must be fast: under 300 ms.", "All traffic uses TLS.", "It shall fail-fast-track nothing."),
+    ...stated([], "Search must be fast: under 300 ms.", "All traffic uses TLS.", "A bad setting fails fast."),
     ["a function that is fast", "- FR-1: The list shall offer a quick filter by owner.", []],
   ],
   "plain-text-data": [
@@ -50,6 +50,7 @@ describeRules(NFR, {
   ],
   "no-nfrs": [
     ["two documents without any", [ownDocument([story(1)], ""), kiro([FINE])], ["P1"]],
+    ["another format without any", kiro([FINE]), ["P2"]],
     ["an empty section", ownDocument([story(1)], "## 非機能要件\n\nTBD"), ["P1"]],
     ["NFRs in another document", [kiro([FINE]), NFRS], []],
     ["a time limit among the criteria", kiro([`${FINE} within 2 seconds`]), []],

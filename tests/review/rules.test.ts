@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { REVIEW_RULES } from "../../src/checks/review/index.js";
-import { story } from "../spec/samples.js";
+import { criterion, story } from "../spec/samples.js";
 import { own, review, withResult } from "./support.js";
 
 const ALL = REVIEW_RULES.map((rule) => rule.name);
@@ -17,7 +17,14 @@ it.each(REVIEW_RULES)(
 );
 
 it("finds nothing in a clean document", () => {
-  expect(review(ALL, own(story(1), story(2, { fields: "**Priority:** Next\n**Depends On:** US-001" })))).toEqual([]);
+  const criteria = [
+    criterion("AC-002-1", "normal", "Given I hold a saw", "When I return it", "Then my loans no longer list it"),
+    criterion("AC-002-2", "failure", "Given the depot is shut", "When I return a saw", 'Then I see "Closed today"'),
+  ];
+  const fields = "**Priority:** Next\n**Depends On:** US-001";
+  expect(review(ALL, own(story(1), story(2, { title: "Return", want: "hand a saw back", fields, criteria })))).toEqual(
+    [],
+  );
 });
 
 it("cites every place of a repeated id in one finding, the first repeat first", () => {
@@ -33,7 +40,7 @@ it("cites the line of a vague word inside a scenario", () => {
 
 it("tells two stories with the same title apart", () => {
   const bare = { title: "Borrow", criteria: [] };
-  const findings = review(["no-criteria"], own(story(1, bare), story(2, bare)));
+  const findings = review(["no-criteria"], own(story(1, bare), story(2, bare), story(3)));
   expect(new Set(findings.map((finding) => finding.subject)).size).toBe(2);
 });
 

@@ -1,5 +1,6 @@
 import { cite } from "../../../repo/cite.js";
 import { CSV } from "../../../spec/format.js";
+import { isCriteriaLabel } from "../../../spec/labels.js";
 import { count } from "../../../text/locale.js";
 import { nameOf, type ReviewRule, subjectOf } from "../rule.js";
 
@@ -21,14 +22,21 @@ export const noCriteria: ReviewRule = {
     good: "## User Story 1 - Renew a loan (Priority: P1)\nAs a member, I want to renew a loan, so that I can finish the job.\n\nAcceptance scenarios:\n1. Given a loan, when I renew it, then it is due 14 days later",
   },
   *check({ documents, say }) {
-    for (const { file, format, stories } of documents) {
-      const bare = stories.filter((story) => story.criteria.length === 0 && !WITHDRAWN.test(story.title));
+    for (const { file, format, rows, stories } of documents) {
+      // An older spec-kit tells its stories first, and then lists the scenarios of them all.
+      const isShared = format === "spec-kit" && stories.some(({ criteria }) => criteria.length > 0);
+      const bare = stories.filter(
+        ({ id, title, criteria }) => criteria.length === 0 && !WITHDRAWN.test(title) && !(isShared && id === null),
+      );
       const [first] = bare;
       if (!first) continue;
+      const lastLine = stories.at(-1)?.endLine ?? 0;
       // Where three stories in four have none, that is the backlog's way and not a slip.
-      if (FREE_FORMATS.has(format) && bare.length > stories.length * 0.75) {
+      const isFree = FREE_FORMATS.has(format);
+      if (isFree ? bare.length > stories.length * 0.75 : bare.length > 1 && bare.length === stories.length) {
         yield {
-          severity: "P2",
+          // Criteria that stand apart from the stories are still criteria.
+          severity: isFree || rows?.some((row) => isCriteriaLabel(row) && row.line > lastLine) ? "P2" : "P0",
           category: "missing",
           description: say(
             `${file.path} has ${count(bare.length, "story", "stories")} without acceptance criteria, starting with ${nameOf(first, say)}.`,

@@ -20,6 +20,10 @@ const FAILURE = new RegExp(
   ].join("|"),
   "i",
 );
+const FAILURE_SECTION = /^\W{0,10}(?:edge cases|error (?:handling|cases|scenarios)|エッジケース|エラー処理)/i;
+/** A wish to hand something in, which may be wrong, or to another system, which may be down. */
+const FALLIBLE =
+  /\b(?:to|can) (?:\w{1,12} (?:and|or) )?(?:submit|upload|import|pay|buy|purchase|check ?out|book|reserve|borrow|renew|order|(?:log|sign) ?(?:in|up)|register|authenticate|connect|sync|send|transfer|invite|enter|reset|create an? (?:new )?account)\b|(?:送信|アップロード|インポート|決済|購入|予約|注文|ログイン|登録|入力|同期|接続)(?:し|でき|する)/i;
 /** The Japanese "must" is a double negative, not a failure. */
 const MUST = /なければ(?:ならない|なりません|いけない)/g;
 
@@ -43,10 +47,14 @@ export const noFailureCase: ReviewRule = {
       const { file, format, stories } = document;
       const lacking = stories.filter((story) => story.criteria.length > 0 && !hasFailureCase(story, document));
       const isSure = (story: Story) => format === OWN_FORMAT || isLabelled(story);
-      const inferred = lacking.filter((story) => !isSure(story));
-      const isHabit = inferred.length > 3;
+      // Other formats ask for no failure case, so a story needs one only if it plainly can fail, or none has any.
+      const hasNone = stories.length > 2 && lacking.length === stories.length && format !== "openspec";
+      const inferred = file.lines.some((line) => FAILURE_SECTION.test(line))
+        ? []
+        : lacking.filter((story) => !isSure(story) && (hasNone || FALLIBLE.test(`${story.title} ${story.text}`)));
+      const isHabit = inferred.length > 1;
       if (isHabit) yield habit(document, inferred, say);
-      for (const story of isHabit ? lacking.filter(isSure) : lacking) {
+      for (const story of [...lacking.filter(isSure), ...(isHabit ? [] : inferred)]) {
         const name = nameOf(story, say);
         yield {
           severity: isSure(story) ? "P1" : "P2",
@@ -78,12 +86,7 @@ function hasFailureCase(story: Story, { file, format, language }: Document): boo
   const texts = story.criteria
     .filter((criterion) => criterion.kind === undefined)
     .flatMap(({ text, line, endLine }) => (format === GHERKIN ? file.lines.slice(line - 1, endLine) : text));
-  if (format !== OWN_FORMAT) {
-    const lines = file.lines.slice(story.line, story.endLine);
-    if (lines.some((line) => /^\W{0,10}(?:edge cases|error (?:handling|cases)|エッジケース|エラー処理)/i.test(line)))
-      return true;
-    if (/error|fail|エラー|失敗/i.test(story.title)) return true;
-  }
+  if (format !== OWN_FORMAT && /error|fail|エラー|失敗/i.test(story.title)) return true;
   const text = texts.join(" ").normalize("NFKC");
   return FAILURE.test(text.replace(MUST, "")) || !isKnownLanguage(text, language);
 }

@@ -18,7 +18,7 @@ export interface Absence {
 const MAX_SEPARATE = 3;
 /** A requirement that something is gone, or fails, agrees with its absence. */
 const EXPECTS_ABSENCE =
-  /\b(?:404|410|not found|non-?existent|unknown (?:route|path|page|url)|does(?: not|n['’]t) exist|no longer|(?:is|are|be|been) (?:removed|dropped|renamed|replaced|retired)|(?:shall|must|should|will) not (?:expose|provide|serve|have|offer)|instead of|legacy|deprecated|old)\b|存在しない|廃止|旧/i;
+  /\b(?:404|410|not found|non-?existent|unknown (?:route|path|page|url)|does(?: not|n['’]t) exist|no longer|(?:is|are|be|been) (?:removed|dropped|renamed|replaced|retired)|(?:shall|must|should|will) not (?:expose|provide|serve|have|offer)|instead of|no [^.]{1,200} (?:exists?|remains?)|legacy|deprecated|old)\b|存在しない|廃止|旧/i;
 
 /** One remark for each missing name of a document. Planned work is no fault, so only a claim to be done weighs more. */
 export function absenceRemarks(all: readonly Absence[], known: readonly Fact[], kind: Words, say: Say): Remark[] {
@@ -31,12 +31,13 @@ export function absenceRemarks(all: readonly Absence[], known: readonly Fact[], 
     const done = same.find(({ claim }) => claim.isDone());
     const { name } = done ?? same[0];
     const near = known.reduce((a, b) => (distance(b.key, name) < distance(a.key, name) ? b : a));
+    const isNear = distance(near.key, name) <= name.length / 3;
     return {
       severity: done ? "P1" : "P2",
       category: "drift",
       description: say(
-        `The ${en} ${name} was not found in the code${done ? ", though its requirement is marked done" : ""}. The nearest is ${near.key}.`,
-        `${ja} ${name} がコードに見つかりません${done ? "（要件は完了となっています）" : ""}。最も近いのは ${near.key} です。`,
+        `The ${en} ${name} was not found in the code${done ? ", though its requirement is marked done" : ""}. ${isNear ? "The nearest is" : "Those found include"} ${near.key}.`,
+        `${ja} ${name} がコードに見つかりません${done ? "（要件は完了となっています）" : ""}。${isNear ? `最も近いのは ${near.key} です` : `見つかったのは ${near.key} などです`}。`,
       ),
       fix: done
         ? say(

@@ -97,7 +97,7 @@ function codeLimits(fact: Fact): CodeLimit[] {
 
 /** The limits of the code that are on the thing which the requirement limits. */
 function about(limit: StatedLimit, { text, story }: Claim, limits: readonly CodeLimit[]): CodeLimit[] {
-  const said = wordSet(text);
+  const said = wordSet(`${limit.before} ${limit.after}`);
   // An amount is of the thing counted. A length is of whichever field the sentence names.
   const counted = wordsOf(limit.after).slice(0, 2);
   const isCounted = ({ field, owner }: CodeLimit) =>

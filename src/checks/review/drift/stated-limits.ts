@@ -6,6 +6,8 @@ export interface StatedLimit {
   /** The figure as written, and the words after it, which may say what is counted. */
   readonly written: string;
   readonly after: string;
+  /** The words before it, as far back as they may name what is limited. */
+  readonly before: string;
 }
 
 const FIGURE = /(?<![\w.,$]|[^\d]-)\d{1,9}(?:,\d{3}){0,2}(?![\d%]|[.,]\d)/g;
@@ -23,11 +25,17 @@ const UNIT = /^ ?(?:[kmg]i?b|bytes?|ms|s|sec(?:ond)?s?|min(?:ute)?s?|hours?|days
 
 export function limitsIn(text: string): StatedLimit[] {
   return [...text.matchAll(FIGURE)].flatMap(({ 0: written, index }) => {
-    const before = text.slice(Math.max(0, index - 70), index);
+    const before = text.slice(Math.max(0, index - 90), index);
     const after = text.slice(index + written.length, index + written.length + 30);
     const isLower = LOWER.test(before) || LOWER_AFTER.test(after);
     if (UNIT.test(after) || !(isLower || UPPER.test(before) || UPPER_AFTER.test(after))) return [];
     const bound = `${isLower ? "min" : "max"}${CHARACTERS.test(after) ? " length" : ""}`;
-    return { bound, value: Number(written.replaceAll(",", "")), written, after };
+    return {
+      bound,
+      value: Number(written.replaceAll(",", "")),
+      written,
+      after,
+      before: before.replace(/^.*(?:\. |。)/s, ""),
+    };
   });
 }

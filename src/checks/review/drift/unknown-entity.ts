@@ -13,6 +13,9 @@ const LOOSELY_NAMED = /(?<=[a-z,] ["'“]?)(?<!\b[A-Z]\w{0,30} )([A-Z][a-z]\w{1,
 const STORAGE =
   /\b(?:stor(?:e|es|ed|ing)|sav(?:e|es|ed)|persist\w{0,4}|insert\w{0,3}|record(?:s|ed)|database|schema)\b/i;
 
+const NOT_ITS_OWN =
+  /\b(?:transient|derived|computed|in[- ]memory|(?:not|never) (?:persisted|stored)|foreign key|from feature|see)\b/i;
+
 export const unknownEntity: ReviewRule = {
   name: "unknown-entity",
   severity: "P1",
@@ -31,6 +34,9 @@ export const unknownEntity: ReviewRule = {
     if (known.length === 0) return;
     const names = new Set([...known, ...factsOf(facts, "state")].map(({ key }) => wordsOf(key).join("")));
     const isKnown = ({ name }: Absence) => names.has(wordsOf(name).join(""));
+    const fields = new Set(
+      known.flatMap(({ value }) => value.split(", ").map((it) => wordsOf(it.split(" ", 1).join()).join(""))),
+    );
     for (const document of documents) {
       const named = claimsOf(document).flatMap((claim) =>
         [...claim.text.matchAll(NAMED), ...(STORAGE.test(claim.text) ? claim.text.matchAll(LOOSELY_NAMED) : [])].map(
@@ -41,7 +47,7 @@ export const unknownEntity: ReviewRule = {
         ),
       );
       // Key entities are often ideas rather than tables. They are names of the code only where most are found in it.
-      const listed = keyEntities(document);
+      const listed = keyEntities(document).filter((it) => isKnown(it) || !fields.has(wordsOf(it.name).join("")));
       const isOfCode = listed.filter(isKnown).length * 2 >= listed.length;
       const absences = [...named, ...(isOfCode ? listed : [])].filter((it) => !isKnown(it));
       yield* absenceRemarks(absences, known, ["entity", "エンティティ"], say);
@@ -56,7 +62,7 @@ function keyEntities(document: Document): Absence[] {
   return rows.flatMap(({ kind, key, line, level, opens }) => {
     if (kind === "heading") isListing = /^(?:key entities|主要なエンティティ)/i.test(key);
     const name = isListing && level === 1 && opens === "bullet" && /^([A-Z][\w ]{1,40}):/.exec(key)?.[1];
-    if (!name) return [];
+    if (!name || NOT_ITS_OWN.test(key)) return [];
     const statement = { id: null, text: key, line, endLine: line, prose: [] };
     const claim = { file, statement, text: key, story: undefined, isDone: () => isDone(document, statement) };
     return { claim, name, written: name };

@@ -2,7 +2,8 @@ import { hazardRule } from "./hazard.js";
 
 const WHOSE = "(?:any|all|every|other|another)(?: other)?";
 const ACT = String.raw`(?:(?:delete|remove|edit|change|modify|view|see|read|export|download|access)s? (?:${WHOSE} (?:user|customer|member|patient|account)s?(?:['’]s?)?|(?:the )?(?:admin(?:istration)? (?:panel|page|dashboard|console|area)|(?:personal|payment|medical|billing) (?:data|information|details|records)))|(?:delete|close)s? (?:\w{1,10} ){0,2}accounts?|(?:issue|approve)s? (?:a )?refunds?|transfers? (?:money|funds)|changes? (?:\w{1,10} ){0,2}(?:passwords?|roles?|permissions))`;
-const NO_LOGIN = String.raw`without (?:having to |needing to |any |first )?(?:(?:logg|sign)(?:ing|ed)? ?-?in|log ?-?in|authenticati(?:on|ng)|being (?:logged|signed) in)`;
+const NO_LOGIN =
+  "without (?:having to |needing to |any |first )?(?:(?:logg|sign)(?:ing|ed)? ?-?in|log ?-?in|authenticati(?:on|ng)|being (?:logged|signed) in)";
 
 export const actWithoutLogin = hazardRule(
   {

@@ -12,7 +12,7 @@ export interface Hazard {
 
 /** A requirement that names a hazard nearly always forbids it, tests for it or removes it. */
 const FORBIDS =
-  /\b(?:not|no|never|none|cannot|nor|neither|unable|instead of|rather than|avoid|prevent|reject|refus|den[yi]|forbid|prohibit|block|disallow|detect|warn|flag|fail|error|redirect|prompt|attempt|tr(?:y|ies)|migrat|replac|legacy|remov|mask|reset|token|redact|saniti[sz]|40[13])(?:e|es|ed|s|ing|ion)?\b|n['’]t\b|ない(?!で|まま)|ません|禁止|不可|拒否|防[止ぐ]|エラー|警告|検[出知]|移行|マスク/i;
+  /\b(?:not|no|never|none|cannot|nor|neither|unable|instead of|rather than|avoid|prevent|reject|refus|den[yi]|forbid|prohibit|block|disallow|detect|warn|flag|fail|an error|redirect|prompt|attempt|tr(?:y|ies)|migrat|replac|legacy|remov|mask|reset|token|redact|saniti[sz]|40[13])(?:e|es|ed|s|ing|ion)?\b|n['’]t\b|ない(?!で|まま)|ません|禁止|不可|拒否|防[止ぐ]|エラー|警告|検[出知]|移行|マスク/i;
 
 /** A rule that finds requirements which ask for, or allow, something harmful in so many words. */
 export function hazardRule(rule: Omit<ReviewRule, "check">, hazards: readonly Hazard[]): ReviewRule {

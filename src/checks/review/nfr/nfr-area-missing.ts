@@ -1,4 +1,5 @@
 import { cite } from "../../../repo/cite.js";
+import { OWN_FORMAT } from "../../../spec/format.js";
 import type { ReviewRule } from "../rule.js";
 import { isKnownLanguage } from "../words.js";
 import { AREAS, firstNfr } from "./nfr-areas.js";
@@ -26,7 +27,9 @@ export const nfrAreaMissing: ReviewRule = {
     const place = places.find(({ nfr }) => nfr.nonFunctional) ?? places[0];
     if (!place || !documents.every(({ file, language }) => isKnownLanguage(file.text, language))) return;
     const texts = documents.map(({ file }) => file.text.normalize("NFKC"));
-    const missing = AREAS.filter((area) => !texts.some((text) => area.mention.test(text)));
+    const isSaid = (words: RegExp) => texts.some((text) => words.test(text));
+    const isStrict = documents.some(({ format }) => format === OWN_FORMAT);
+    const missing = AREAS.filter(({ mention, applies }) => !isSaid(mention) && (isStrict || isSaid(applies ?? /./)));
     if (missing.length === 0) return;
     const names = missing.map((area) => say(...area.name));
     const examples = missing.map((area) => say(...area.example));

@@ -6,6 +6,8 @@ interface Area {
   readonly example: readonly [en: string, ja: string];
   /** Any word that shows the writer thought of it. */
   readonly mention: RegExp;
+  /** Without one of these words, as in a library or a command-line tool, the area may not apply. */
+  readonly applies?: RegExp;
 }
 
 export const AREAS: readonly Area[] = [
@@ -23,12 +25,15 @@ export const AREAS: readonly Area[] = [
   },
   {
     name: ["accessibility", "アクセシビリティ"],
+    applies: /\b(?:pages?|screens?|buttons?|forms?|clicks?|taps?|dashboards?)\b|画面|ページ|ボタン/i,
     example: ["a WCAG level, and use by keyboard alone", "WCAG の達成レベルとキーボードだけでの操作"],
     mention:
       /\b(?:accessibility|a11y|wcag|screen[- ]?reader|keyboard|contrast|aria\b)|アクセシビリティ|スクリーンリーダー|読み上げ|キーボード|コントラスト|8341/i,
   },
   {
     name: ["data retention", "データの保持期間"],
+    applies:
+      /\b(?:accounts?|passwords?|e-?mail|customers?|patients?|members?|personal)\b|アカウント|会員|顧客|個人情報|メール/i,
     example: ["how long data is kept, and when it is deleted", "データを保持する期間と削除する時期"],
     mention:
       /\b(?:retention|retain|purge|gdpr|erasure|backups?\b)|\b(?:kept|keeps?|stored|deleted?|removed|erased|archived|anonymi[sz]ed)\b[^.\n]{0,60}\b(?:days?|weeks?|months?|years?)\b|保持|保[存管]期[間限]|バックアップ|[日月年]間?(?:保[存管]|(?:後に|で|以内に)削除)/i,

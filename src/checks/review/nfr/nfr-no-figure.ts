@@ -5,7 +5,7 @@ import { ownWords } from "../words.js";
 /** Qualities that are a matter of degree, each with a figure that would settle it. */
 const DEGREES: readonly (readonly [quality: RegExp, example: Words])[] = [
   [
-    /\b(?:fast|quick(?:ly)?|performant|prompt(?:ly)?|timely|snappy|(?:near[- ])?instant(?:ly|aneous)?|low[- ]latency|(?:high|good|acceptable|optimal|minimal|negligible|reasonable|short|smooth) (?:performance|latency|throughput|overhead|delay|(?:response|load) times?)|(?:no|without) (?:noticeable|perceptible|measurable|significant) \w{1,20}|perform well|respond rapidly)\b(?!-)|高速|迅速|素早く|速やか|遅延なく|快適な(?:速度|応答)|十分な(?:性能|速度)/i,
+    /\b(?:(?<!fail(?:s|ing)?[- ])fast|quick(?:ly)?|performant|prompt(?:ly)?|timely|snappy|(?:near[- ])?instant(?:ly|aneous)?|low[- ]latency|(?:high|good|acceptable|optimal|minimal|negligible|reasonable|short|smooth) (?:performance|latency|throughput|overhead|delay|(?:response|load) times?)|(?:no|without) (?:noticeable|perceptible|measurable|significant) \w{1,20}|perform well|respond rapidly)\b(?!-)|高速|迅速|素早く|速やか|遅延なく|快適な(?:速度|応答)|十分な(?:性能|速度)/i,
     ['"within 500 ms for 95% of requests"', "「95% のリクエストで 500 ミリ秒以内」"],
   ],
   [

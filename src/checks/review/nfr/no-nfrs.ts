@@ -1,7 +1,6 @@
 import { cite } from "../../../repo/cite.js";
-import { CSV, GHERKIN } from "../../../spec/format.js";
+import { OWN_FORMAT } from "../../../spec/format.js";
 import type { ReviewRule } from "../rule.js";
-import { isKnownLanguage } from "../words.js";
 import { AREAS, firstNfr } from "./nfr-areas.js";
 
 export const noNfrs: ReviewRule = {
@@ -18,7 +17,7 @@ export const noNfrs: ReviewRule = {
   },
   *check({ documents, say }) {
     const read = documents.filter(({ stories, requirements }) => stories.length + requirements.length > 0);
-    const [first] = read;
+    const first = read.find(({ format }) => format === OWN_FORMAT) ?? read[0];
     if (!first || read.some(firstNfr)) return;
     const { file, stories, requirements } = first;
     // The place that lacks them is their empty section, or else the document, cited by its title.
@@ -27,10 +26,8 @@ export const noNfrs: ReviewRule = {
     const title = file.lines.slice(0, start).findIndex((line) => line.startsWith("# "));
     const examples = AREAS.map((area) => say(...area.example));
     yield {
-      // In another language they may be there under words that the rule does not know. Features and exports have no place for them.
-      severity: read.every(({ file, format }) => format !== GHERKIN && format !== CSV && isKnownLanguage(file.text))
-        ? "P1"
-        : "P2",
+      // Only our own format has a section for them. Beside the others they often stand in a design document.
+      severity: first.format === OWN_FORMAT ? "P1" : "P2",
       category: "nfr",
       description:
         read.length === 1

@@ -1,6 +1,7 @@
 import { hazardRule } from "./hazard.js";
 
-const DATA = String.raw`(?:passwords?|(?:credit |payment )?card (?:numbers?|details|data)|credit cards?|social security numbers?|SSNs?|personal (?:data|information)|PII|medical records?)`;
+const DATA =
+  "(?:passwords?|(?:credit |payment )?card (?:numbers?|details|data)|credit cards?|social security numbers?|SSNs?|personal (?:data|information)|PII|medical records?)";
 const PLAIN = "(?:(?:in|as) (?:plain|clear)[- ]?text|unencrypted|without (?:any )?(?:encryption|hashing))";
 const BE = "(?: (?:is|are|shall|must|should|will|be|then|also)){1,3}";
 const DATA_JA = "(?:パスワード|カード(?:番号|情報)|個人情報|マイナンバー)";
