@@ -1,12 +1,23 @@
 import type { Criterion } from "./document.js";
 import { CRITERION_ID, GAP, LEAD } from "./ids.js";
-import { ASIDE, afterLabel, CRITERIA_LABEL, isCriteriaLabel, isLabel, kindOf, PLACEHOLDER } from "./labels.js";
+import {
+  ASIDE,
+  afterLabel,
+  CRITERIA_LABEL,
+  headsMoreCriteria,
+  isCriteriaLabel,
+  isLabel,
+  kindOf,
+  PLACEHOLDER,
+} from "./labels.js";
 import { after, isItem, narrow, type Row, wording } from "./rows.js";
 import { stepOf, THEN } from "./steps.js";
 
 const ID = new RegExp(String.raw`${LEAD}(${CRITERION_ID}|\d{1,3}(?:\.\d{1,3}){1,3}(?=:))${GAP}`, "iu");
 const SCENARIO = /^(?:scenario(?: outline)?|シナリオ|场景)(?: ?[\d.]{1,8}[a-z]?)? ?[:–—-] ?/i;
 const DOTTED_NUMBER = /^\d{1,3}\.\d{1,3}\.? /;
+/** Bullets that markdown does not know. */
+const SIGN = /^[・•●◦▪✅✓✔☐☑□■❌⬜]/;
 const KIND_NOTE = /^(?:[([【]([^()[\]【】]{1,120}(?:\([^()]{0,60}\)[^()]{0,60})?)[)\]】] ?:?|([^:]{1,20}):) ?/;
 
 interface Draft {
@@ -44,7 +55,8 @@ function labelledPart(body: readonly Row[], at: number, label: Row): Row[] {
   const part: Row[] = [];
   let grouped = label.kind === "heading";
   for (let i = at + 1, row = body[i]; row; row = body[++i]) {
-    const marked = isNamed(row) || stepOf(row.key) !== undefined;
+    const marked =
+      isNamed(row) || (row.level === label.level && headsMoreCriteria(row)) || stepOf(row.key) !== undefined;
     if (row.kind === "heading" && label.kind === "heading" && row.level <= label.level && !marked) break;
     if (isItem(label) && row.opens && row.level <= label.level && (isItem(row) || row.level < label.level)) {
       if (!marked) break;
@@ -97,14 +109,14 @@ function starts(row: Row, named: boolean, labelled: boolean): boolean {
   const step = stepOf(row.key);
   if (named || step === "given") return true;
   if (row.kind === "code") return labelled && step === "when";
-  if (labelled) return isItem(row) || row.kind === "cells" || step === "when" || /^・/.test(row.key) || isNumbered(row);
+  if (labelled) return isItem(row) || row.kind === "cells" || step === "when" || SIGN.test(row.key) || isNumbered(row);
   return (
     isItem(row) && (/^WHEN\b/.test(row.key) || (row.opens === "number" && /\b(?:SHALL|THEN|Then)\b/.test(row.key)))
   );
 }
 
 function isNumbered(row: Row): boolean {
-  return DOTTED_NUMBER.test(row.key) || /^\d{1,3}[.)]/.test(row.key);
+  return DOTTED_NUMBER.test(row.key) || /^\d{1,3}(?:[.)]|: )/.test(row.key);
 }
 
 function continues(open: Draft, row: Row, named: boolean): boolean {
@@ -117,7 +129,7 @@ function continues(open: Draft, row: Row, named: boolean): boolean {
   if (row.level === 0 && row.kind === "text" && ASIDE.test(row.key)) return false;
   if (inside || first.kind === "heading") return true;
   if (row.kind === "cells") return first.kind !== "cells";
-  if (row.level === 0 && row.kind === "text" && (isNumbered(row) || row.key.startsWith("・"))) return false;
+  if (row.level === 0 && row.kind === "text" && (isNumbered(row) || SIGN.test(row.key))) return false;
   if (step === undefined) {
     if (!row.opens || row.kind === "code") return true;
     return (

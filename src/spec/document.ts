@@ -14,6 +14,14 @@ export interface Document {
   readonly stories: readonly Story[];
   /** Free-standing statements: `FR-001`, an NFR, a "shall" line. */
   readonly requirements: readonly Statement[];
+  /** Lines that look like requirements and were not read. */
+  readonly unread?: readonly Unread[];
+}
+
+export interface Unread {
+  readonly line: number;
+  /** What the line looks like. `unclosed` opens a fence or a comment that hides the rest of the file. */
+  readonly kind: "story" | "criterion" | "statement" | "unclosed";
 }
 
 export interface Statement {

@@ -14,12 +14,31 @@ const USUAL_PLACES = [
   "**/user-stories.*",
 ];
 
+/** These often repeat what the usual places hold, so they count only where those hold nothing. */
+const OTHER_PLACES = [
+  "openspec/changes/*/specs/**/spec.md",
+  "{.specify,docs}/specs/*/spec.md",
+  ".kiro/specs/**/requirements.md",
+  ".planning/requirements.md",
+  "{,docs/,doc/,docs/*/}{prd,srs,epics,stories,user stories,userstories,*[-_.]prd,prd[-_.]*}.md",
+  "{,docs/,doc/,docs/*/}*{要件定義,要求仕様,ユーザーストーリー}*.md",
+  "{,docs/}{jira*,*backlog,stories,requirements}.{csv,tsv}",
+  "{requirements,stories,user-stories}/*.md",
+  "**/*.feature",
+];
+
+/** Documents that cannot be read. Left unnamed, they would let the gate pass on a part of the requirements. */
+const FOREIGN = /^docs\/(?:requirements|stories)\/[^/]*\.(?:docx?|xlsx?|od[ts]|pdf|rtf|rst|adoc)$/i;
+/** A long document is often split into chapters, and these state no requirements. */
+const CHAPTER =
+  /^(?:docs\/prd|_bmad-output|features)\/.*\.md$|(?:^|[-_./ ])(?:notes?|glossary|overview|introduction|background|goals|vision|personas|questions|scope|roadmap|summary|report|status|minutes|traceability)(?:[-_. ][^/]*)?\.md$|(?:用語集?|概要|背景|議事録|メモ)\.md$/i;
+
 const DOCUMENT = /\.(?:md|markdown|mdx|txt|feature|csv|tsv)$/i;
 const OTHER_FOLDER =
   /(?:^|\/)[._]?(?:archived?|archives|templates?|checklists?|plans?|tasks|fixtures?|__fixtures__|testdata|vendor)\//i;
 /** Whole names only: `pricing-plans.md` and `1.2.create-task.md` are requirements. */
 const OTHER_FILE =
-  /^(?:\d{1,4}[-_.])?(?:readme(?:\..*)?|changelog|license|agents|claude|index|toc|(?:(?:implementation|test|project|sprint|release)[-_])?plan|tasks|task[-_]list|todo|design|research|architecture|checklist|_?template|.*[-_.](?:template|tmpl))$/i;
+  /^(?:\d{1,4}[-_.])?(?:readme(?:\..*)?|changelog|license|agents|claude|index|toc|(?:(?:implementation|test|project|sprint|release)[-_])?plan|tasks|task[-_]list|todo|design|research|next[-_]steps|checklist[-_]results(?:[-_]report)?|architecture|checklist|_?template|.*[-_.](?:template|tmpl))$/i;
 /** BMAD writes its reports and designs beside the PRD, the epics and the stories. */
 const BMAD_DOCUMENT =
   /(?:^|[-_./])(?:prd|epics?|stor(?:y|ies)|requirements)(?:[-_./]|$)|\/\d{1,3}[-.]\d{1,3}[a-z]?[-.][^/]*$/i;
@@ -27,31 +46,51 @@ const BMAD_REPORT = /retro|report|validation|review|checklist|test-design|tracea
 
 /** The requirement documents of a project, and the places that were searched for them. */
 export function findRequirements(repo: Repo, globs?: readonly string[]): { paths: string[]; lookedIn: string[] } {
-  if (globs && globs.length > 0) return { paths: named(repo, globs), lookedIn: [...globs] };
-  const isUsual = picomatch([...USUAL_PLACES.map((place) => place.replace(/\/$/, "/**")), "**/user_stories.*"], {
-    nocase: true,
-  });
-  return { paths: repo.files.filter((path) => isRequirements(path) && isUsual(path)), lookedIn: [...USUAL_PLACES] };
+  const unwanted = (globs ?? []).filter((glob) => glob.startsWith("!")).map((glob) => matcher(glob.slice(1)));
+  const wanted = (globs ?? []).filter((glob) => !glob.startsWith("!")).map(matcher);
+  const files = repo.files.filter(
+    (path) => !unwanted.some(({ names, inside }) => names(path) || inside(path) !== undefined),
+  );
+  if (wanted.length === 0) return { paths: usual(files), lookedIn: [...USUAL_PLACES] };
+  // A glob is taken at its word. Only from a folder are the documents picked out.
+  const paths = files.filter((path) =>
+    wanted.some(({ names, inside }) => names(path) || isRequirements(inside(path) ?? "")),
+  );
+  return { paths, lookedIn: [...(globs ?? [])] };
 }
 
-/** A glob is taken at its word. Only from a folder are the documents picked out. */
-function named(repo: Repo, globs: readonly string[]): string[] {
-  const matcher = (glob: string) => {
-    const place = glob.replace(/^(?:\.[\\/])+/, "").replace(/[\\/]$/, "");
-    const folder = place === "" || place === "." ? "" : `${place.replaceAll("\\", "/")}/`;
-    const matches = folder === "" ? () => false : picomatch(place, { dot: true });
-    return {
-      names: (path: string) => `${path}/` === folder || matches(path),
-      inside: (path: string) => (path.startsWith(folder) ? path.slice(folder.length) : undefined),
-    };
+/** Whether a file in which nothing was read may be a chapter of context beside the requirements. */
+export function mayBeChapter(path: string): boolean {
+  return CHAPTER.test(path);
+}
+
+function usual(files: readonly string[]): string[] {
+  const documents = files.filter(isRequirements);
+  const within = (places: readonly string[]) => {
+    const matches = picomatch(
+      places.map((place) => place.replace(/\/$/, "/**")),
+      { nocase: true },
+    );
+    return documents.filter((path) => matches(path));
   };
-  const wanted = globs.filter((glob) => !glob.startsWith("!")).map(matcher);
-  const unwanted = globs.filter((glob) => glob.startsWith("!")).map((glob) => matcher(glob.slice(1)));
-  return repo.files.filter(
-    (path) =>
-      wanted.some(({ names, inside }) => names(path) || isRequirements(inside(path) ?? "")) &&
-      !unwanted.some(({ names, inside }) => names(path) || inside(path) !== undefined),
+  const found = within([...USUAL_PLACES, "**/user_stories.*"]);
+  const stem = (path: string) => path.slice(0, path.lastIndexOf("."));
+  const stems = new Set(found.map(stem));
+  // A PDF beside the markdown of its name is only a print of it.
+  const foreign = files.filter(
+    (path) => FOREIGN.test(path) && !stems.has(stem(path)) && isRequirements(`${stem(path)}.md`),
   );
+  return [...(found.length > 0 ? found : within(OTHER_PLACES)), ...foreign];
+}
+
+function matcher(glob: string) {
+  const place = glob.replace(/^(?:\.[\\/])+/, "").replace(/[\\/]$/, "");
+  const folder = place === "" || place === "." ? "" : `${place.replaceAll("\\", "/")}/`;
+  const matches = folder === "" ? () => false : picomatch(place, { dot: true });
+  return {
+    names: (path: string) => `${path}/` === folder || matches(path),
+    inside: (path: string) => (path.startsWith(folder) ? path.slice(folder.length) : undefined),
+  };
 }
 
 function isRequirements(path: string): boolean {

@@ -59,6 +59,15 @@ export function isCriteriaLabel(row: Row): boolean {
   return afterLabel(row, CRITERIA_LABEL) !== undefined;
 }
 
+/** A heading beside "Acceptance Scenarios" that lists more of them, such as "Payment Scenarios". */
+export function headsMoreCriteria(row: Row): boolean {
+  return (
+    row.kind === "heading" &&
+    /^(?!.*\bedge\b|test).{1,60} scenarios$/i.test(row.key) &&
+    !/^user scenarios$/i.test(row.key)
+  );
+}
+
 /** A line that only names what follows. */
 export function isLabel(row: Row): boolean {
   return row.kind === "heading" || (row.kind === "text" && (row.bold === true || /^.{1,60}:$/.test(row.key)));

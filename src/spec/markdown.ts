@@ -1,9 +1,12 @@
 import type { SourceFile } from "../repo/cite.js";
 import type { Document } from "./document.js";
 import { markdownFormat } from "./format.js";
-import { headingsAbove, markdownRows, plainRows } from "./rows.js";
+import { markLists } from "./lists.js";
+import { plainRows } from "./plain.js";
+import { headingsAbove, markdownRows } from "./rows.js";
 import { readStatements } from "./statements.js";
 import { readStories } from "./stories.js";
+import { findUnread } from "./unread.js";
 
 export const MARKDOWN = /\.(?:md|markdown|mdx)$/i;
 
@@ -11,9 +14,13 @@ export const MARKDOWN = /\.(?:md|markdown|mdx)$/i;
 export function readMarkdown(file: SourceFile): Document {
   const { path } = file;
   const isPlain = !MARKDOWN.test(path) && !/^#{2,6} \S/m.test(file.text);
-  const rows = isPlain ? plainRows(file.lines) : markdownRows(file.text);
-  const above = headingsAbove(rows);
+  const { rows: bare, unclosedAt } = isPlain ? { rows: plainRows(file.lines) } : markdownRows(file.text);
+  const above = headingsAbove(bare);
+  const rows = markLists(bare, above, isPlain);
   const stories = readStories(rows, above);
   const requirements = readStatements(rows, above, stories, isPlain);
-  return { path, format: isPlain ? "plain" : markdownFormat(rows, stories), file, rows, stories, requirements };
+  const unread = findUnread(rows, above, stories, requirements);
+  if (unclosedAt) unread.unshift({ line: unclosedAt, kind: "unclosed" });
+  const format = isPlain ? "plain" : markdownFormat(rows, stories);
+  return { path, format, file, rows, stories, requirements, unread };
 }

@@ -1,4 +1,4 @@
-import MarkdownIt from "markdown-it";
+import MarkdownIt, { type Token } from "markdown-it";
 
 /** One line of a document without its markup, and where it stands. Readers see nothing else of markdown. */
 export interface Row {
@@ -16,6 +16,8 @@ export interface Row {
   /** The whole line is bold, as a heading written without `#` is. */
   readonly bold?: boolean;
   readonly cells?: readonly Cell[];
+  /** What the list around the line shows it to be, whatever its own form. */
+  readonly listed?: "story" | "statement";
 }
 
 export interface Cell {
@@ -35,10 +37,12 @@ const TIGHT_HEADING = /^#{2,6}(?=[^#\s])/gm;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: colour codes start with the escape character
 const INVISIBLE = /\u001b\[[\d;]{0,20}m|[\u00ad\u200b\u2060\ufeff]/g;
 const TAG = /<\/?(?:br|b|i|u|p|a|em|strong|span|div|sub|sup|kbd|details|summary|ul|ol|li|img)\b[^<>]{0,300}>/gi;
+const HIDDEN = /^#{2,6} |\bas an? |\bshall\b|\bmust\b|として/im;
 const CHECKBOX = /^\[[ xX✓~-]?\] /;
 const SENTENCE = /[.。]$|^\W{0,4}(?:as an?|i want|so that|given|when|then|and|priority)\b/i;
 
-export function markdownRows(text: string): Row[] {
+/** `unclosedAt` is the line of a fence or comment that is never closed, and so hides headings or stories. */
+export function markdownRows(text: string): { rows: Row[]; unclosedAt?: number | undefined } {
   const rows: Row[] = [];
   const tokens = blocks.parse(tidy(text).replace(FRONT_MATTER, lineEndsOf).replace(TIGHT_HEADING, "$& "), {});
   let depth = 0;
@@ -46,6 +50,7 @@ export function markdownRows(text: string): Row[] {
   let headers: string[] | undefined;
   let cells: string[] | undefined;
   let rowLine = 0;
+  let unclosedAt: number | undefined;
   const addLines = (kind: "text" | "code", content: string, first: number) => {
     let opens: Row["opens"] = item ?? "block";
     for (const [i, source] of content.split("\n").entries()) {
@@ -57,6 +62,7 @@ export function markdownRows(text: string): Row[] {
   };
   for (const [i, token] of tokens.entries()) {
     const line = (token.map?.[0] ?? 0) + 1;
+    if (isUnclosed(token) && HIDDEN.test(token.content)) unclosedAt ??= line;
     if (token.type === "list_item_open") [depth, item] = [depth + 1, /[.)]/.test(token.markup) ? "number" : "bullet"];
     else if (token.type === "list_item_close") [depth, item] = [depth - 1, undefined];
     else if (token.type === "fence") addLines("code", token.content, line + 1);
@@ -79,21 +85,13 @@ export function markdownRows(text: string): Row[] {
       else addLines("text", content, line);
     }
   }
-  return rows.filter((row) => row.text !== "");
+  return { rows: rows.filter((row) => row.text !== ""), unclosedAt };
 }
 
-/** Each line of a text file stands alone, less its bullet or number. */
-export function plainRows(lines: readonly string[]): Row[] {
-  return lines
-    .map((source, i) => {
-      // Exports may start each line with the tag of its set, such as `#G02#`.
-      const whole = tidy(source)
-        .trim()
-        .replace(/^#\w{1,20}# */, "");
-      const bare = whole.replace(/^(?:[-*•・]{1,4}|[\d０-９]{1,5}[.)．）](?![\d０-９]))/, "");
-      return bare === whole ? toRow("text", bare, i + 1, 0, "block") : toRow("text", bare, i + 1, 1, "bullet");
-    })
-    .filter((row) => row.text !== "");
+function isUnclosed({ type, content, map }: Token): boolean {
+  if (type === "html_block") return content.lastIndexOf("<!--") > content.lastIndexOf("-->");
+  // A closed fence spans its content and two more lines.
+  return type === "fence" && map !== null && map[1] - map[0] < content.replace(/\n$/, "").split("\n").length + 2;
 }
 
 /** Pasted text brings unseen characters, and after `#` or `-` markdown takes only a plain space. */

@@ -1,5 +1,5 @@
 import { GAP, LEAD, REQUIREMENT_ID, STORY_ID } from "./ids.js";
-import { ASIDE, isCriteriaLabel, NUMBERING, TELLING_LABEL } from "./labels.js";
+import { ASIDE, headsMoreCriteria, isCriteriaLabel, NUMBERING, TELLING_LABEL } from "./labels.js";
 import { after, isItem, type Row } from "./rows.js";
 import { type Telling, tellingAt } from "./telling.js";
 
@@ -12,6 +12,8 @@ export interface Section {
   readonly heading?: Row;
   /** Its heading calls it a story, so it is one even if nothing is written under it. */
   readonly declared: boolean;
+  /** It is named in a list of stories, which may be all that the document says of it. */
+  readonly listed?: boolean;
   readonly telling: Telling | undefined;
 }
 
@@ -26,6 +28,8 @@ const OTHER_ID = new RegExp(
 );
 const GROUP =
   /\b(?:stories|epics?|overview|introduction|background|backlog|personas?)\b|^\W{0,4}(?:[\d.]{1,8} )?requirements$|エピック|ストーリー一覧|概要|背景/i;
+const PRIMARY = /^primary user (?:stor(?:y|ies)|journeys?)$/i;
+const STORY_LIST = /^[^\p{L}]{0,12}(?:(?:epics? (?:and|&) )?(?:user )?stories|(?:ユーザー?)?ストーリー?(?:一覧)?)$/iu;
 const DROPPED = /^(?:removed|renamed) requirements$/i;
 
 /** Splits a document into the stretches that may each be a story, in order and without overlap. */
@@ -33,7 +37,7 @@ export function findSections(rows: readonly Row[], above: readonly (readonly Row
   const sections: Section[] = [];
   for (let at = 0; at < rows.length; at++) {
     if (above[at]?.some((heading) => DROPPED.test(heading.key))) continue;
-    const section = declaredAt(rows, at) ?? headedAt(rows, at) ?? toldAt(rows, at);
+    const section = declaredAt(rows, at, above[at] ?? []) ?? headedAt(rows, at) ?? toldAt(rows, at);
     if (!section) continue;
     sections.push(section);
     at = section.end - 1;
@@ -48,7 +52,7 @@ function declaration(row: Row): RegExpExecArray | null {
   return NUMBERED.exec(row.key);
 }
 
-function declaredAt(rows: readonly Row[], start: number): Section | undefined {
+function declaredAt(rows: readonly Row[], start: number, headings: readonly Row[]): Section | undefined {
   const row = rows[start];
   const match = row && declaration(row);
   if (!row || !match) return undefined;
@@ -65,24 +69,31 @@ function declaredAt(rows: readonly Row[], start: number): Section | undefined {
   const telling = tellingsIn(rows, start + 1, end, 1)[0];
   // A line that names a story above a list of other stories is the name of a group.
   if (!isHeading && tellingsIn(rows, start + 1, end, 2).length > 1) return undefined;
-  return { start, end, id, heading: after(row, match[0].length), declared: isHeading, telling };
+  const heading = after(row, match[0].length);
+  const list = headings.findLast(({ key }) => !/^epic\b|^エピック/i.test(key));
+  const listed =
+    !isHeading && STORY_LIST.test(list?.key ?? "") && /^[\p{L}"“「]/u.test(heading.key) && /[:–—-] ?$/.test(match[0]);
+  return { start, end, id, heading, declared: isHeading, listed, telling };
 }
 
 /** Any other heading that has one telling, or a list of criteria, directly under it. */
 function headedAt(rows: readonly Row[], start: number): Section | undefined {
   const row = rows[start];
   if (row?.kind !== "heading" || isCriteriaLabel(row) || ASIDE.test(row.key)) return undefined;
-  if (GROUP.test(row.key) && !OTHER_ID.test(row.key)) return undefined;
+  if (GROUP.test(row.key) && !OTHER_ID.test(row.key) && !PRIMARY.test(row.key)) return undefined;
   const textEnd = endOf(
     rows,
     start,
     (next) => next.kind === "heading" && !(next.level > row.level && isTellingLabel(next)),
   );
   const [telling, second] = tellingsIn(rows, start, textEnd, 2);
-  if (second || telling?.id) return undefined;
-  const end = endOfParts(rows, row, textEnd, telling !== undefined || isTellingLabel(row));
+  // Early spec-kit has one story, however many people tell it.
+  const isPrimary = PRIMARY.test(row.key);
+  if ((second || telling?.id) && !isPrimary) return undefined;
+  const end = endOfParts(rows, row, textEnd, telling !== undefined || isPrimary || isTellingLabel(row));
   const body = rows.slice(start + 1, end);
   const labels = body.filter(isCriteriaLabel).length;
+  if (labels === 0 && second) return undefined;
   if (labels > 1 || body.some(declaration) || tellingsIn(rows, textEnd, end, 1).length > 0) return undefined;
   const id = OTHER_ID.exec(row.key);
   const told = telling?.rows[0];
@@ -101,6 +112,7 @@ function endOfParts(rows: readonly Row[], heading: Row, from: number, isTold: bo
   let criteriaLevel = Number.POSITIVE_INFINITY;
   return endOf(rows, from - 1, (next) => {
     if (next.kind !== "heading" || next.level > criteriaLevel) return false;
+    if (next.level === criteriaLevel && headsMoreCriteria(next)) return false;
     const isBelow = next.level > heading.level;
     // Criteria may stand beside the telling, as "Primary User Story" and "Acceptance Scenarios" do.
     const isCriteria = isCriteriaLabel(next) && (isBelow || (isTold && next.level === heading.level));

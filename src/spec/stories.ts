@@ -2,13 +2,13 @@ import { clip, fold } from "../text/strings.js";
 import { readCriteria } from "./criteria.js";
 import type { Story } from "./document.js";
 import { idKey } from "./ids.js";
-import { afterLabel, CRITERIA_LABEL, PRIORITY_LABEL } from "./labels.js";
+import { afterLabel, PRIORITY_LABEL } from "./labels.js";
 import { readReferences } from "./references.js";
-import { narrow, type Row, textOf, wording } from "./rows.js";
+import { type Row, wording } from "./rows.js";
 import { findSections, type Section } from "./sections.js";
-import { openingParagraph, tellingAt } from "./telling.js";
+import { storyInTable } from "./tables.js";
+import { MAX_TITLE, openingParagraph } from "./telling.js";
 
-export const MAX_TITLE = 80;
 const PRIORITY_NOTE =
   /[([](?:(?:priority|優先度|優先順位|优先级) ?: ?([^()[\]]{1,60})|(P\d|MVP|must|should|could))[)\]]/i;
 
@@ -16,6 +16,8 @@ interface Candidate {
   readonly story: Story;
   readonly headed: boolean;
   readonly told: boolean;
+  /** Only an id and a title in a list. */
+  readonly isName?: boolean;
 }
 
 export function readStories(rows: readonly Row[], above: readonly (readonly Row[])[]): Story[] {
@@ -38,11 +40,16 @@ export function readStories(rows: readonly Row[], above: readonly (readonly Row[
     // In a file that is one story, a heading that names another story or repeats the criteria is a note.
     const isNote = whole !== undefined && above[section.start]?.[0]?.line === whole.line;
     if (isNote && !(hasCriteria && (telling || section.declared))) continue;
-    if (!hasCriteria && (groupsOthers || !(telling || section.declared))) continue;
+    if (!hasCriteria && (groupsOthers || !(telling || section.declared || section.listed))) continue;
     if (heading?.kind === "heading" && heading.level === 1) whole = heading;
     readTables(section.start);
     from = section.end;
-    candidates.push({ story, headed: heading !== undefined, told: telling !== undefined });
+    candidates.push({
+      story,
+      headed: heading !== undefined,
+      told: telling !== undefined,
+      isName: !telling && !section.declared,
+    });
   }
   readTables(rows.length);
   return withOwnSpelling(withoutSummaries(candidates));
@@ -86,26 +93,6 @@ function priorityIn(body: readonly Row[]): string | undefined {
   return undefined;
 }
 
-function storyInTable(row: Row): Story | undefined {
-  const cells = row.cells ?? [];
-  const telling = cells.map((cell) => tellingAt(cell.rows, 0)).find(Boolean);
-  if (!telling) return undefined;
-  const under = (header: RegExp) => cells.find((cell) => header.test(cell.header));
-  const first = narrow(cells[0]?.text ?? "");
-  const id = telling.id ?? (/^[a-z][\w.-]{0,30}\d[a-z]?$/i.test(first) ? first : null);
-  const told = wording(telling.rows, row.line);
-  const priority = under(PRIORITY_LABEL)?.text;
-  const listed = under(CRITERIA_LABEL)?.rows.filter((part) => /[\p{L}\p{N}]/u.test(part.text)) ?? [];
-  return {
-    id,
-    title: under(/^(?:title|name|タイトル)$/i)?.text || clip(textOf(telling.rows), MAX_TITLE),
-    ...told,
-    criteria: readCriteria([{ ...row, kind: "text", text: "Criteria", key: "Criteria" }, ...listed]),
-    references: readReferences([row], id),
-    ...(priority && { priority }),
-  };
-}
-
 /** An index, a summary or a heading of notes names a story that is written out elsewhere. */
 function withoutSummaries(candidates: readonly Candidate[]): Story[] {
   const full = candidates.filter(({ story, headed, told }) => story.criteria.length > 0 || (headed && told));
@@ -114,8 +101,9 @@ function withoutSummaries(candidates: readonly Candidate[]): Story[] {
   const hasSections = full.some(({ story, headed }) => headed && story.id !== null && story.criteria.length > 0);
   const parents = new Set(full.map(({ story }) => story.section));
   return candidates
-    .filter(({ story, headed, told }) => {
+    .filter(({ story, headed, told, isName }) => {
       if (story.criteria.length > 0) return true;
+      if (isName && hasSections) return false;
       if (story.id !== null) return (headed && told) || !ids.has(idKey(story.id));
       if (headed && (!hasSections || parents.has(story.section))) return true;
       // Beside numbered stories with criteria, a bare telling is the gist of the document or of an epic.

@@ -9,34 +9,71 @@ export interface Telling {
   readonly rows: readonly Row[];
 }
 
+/** A story without a title is named by this much of its telling. */
+export const MAX_TITLE = 80;
+
 const ID = new RegExp(
   String.raw`${LEAD}((?:user story|story|ストーリー?) ?#?\d[\d.-]{0,10}(?<![.-])|[a-z]{1,8}(?:-[a-z]{1,10})?[-_]?\d{1,6}(?:[.-]\d{1,4}){0,3}[a-z]?)(?![a-z\d])${GAP}`,
   "iu",
 );
-const ROLE =
-  /^(?:[^:]{1,80}: ?|\([^()]{1,20}\) ?|[^\p{L}\p{N}]{1,4})?as(?! (?:a result|soon|long|well|of|such|part|per|if)\b)[ :]/iu;
+const PREFIX = String.raw`^(?:[^:]{1,80}: ?|\([^()]{1,20}\) ?|\[[^[\]]{1,30}\] ?|\d{1,3}(?:\.\d{1,3}){0,3}\.? |[^\p{L}\p{N}]{1,4})?`;
+const NO_ROLE =
+  "an? (?:result|consequence|rule|minimum|maximum|example|alternative|option|fallback|default|whole|reminder|workaround|(?:first|last|next) (?:step|resort))|soon|long|well|of|such|part|per|if";
+const ROLE = new RegExp(`${PREFIX}(?:in order to [^.]{1,200}?,? )?as(?! (?:${NO_ROLE})\\b)[ :]`, "iu");
 const WISH =
-  /\b(?:I|we)(?:['’]d| would| really| also| only| just| do not| don['’]t)? (?:want|need|can|like|wish|should|expect|must|have to|am able|are able)|\bI['’]m able/i;
+  /\b(?:I|we)(?:['’]d| would| really| also| only| just| do not| don['’]t)? (?:want|need|can|like|wish|should|expect|must|have to|be able|am able|are able)|\bI['’]m able/i;
+/** Whatever the verb, "As a clerk, I …" tells a story. */
+const FIRST_PERSON = /\bas an? [^,.]{1,120}, ?I\b/i;
 const JAPANESE = /^[^。]{1,60}として[、,は ].{1,300}?(?:たい|ほしい|欲しい)/;
-const CLAUSE = /^(?:I want|I need|I can|I['’]d like|I would like|so that|so I|in order to)\b/i;
+const WISH_CLAUSE = /^(?:I want|I need|I can|I['’]d like|I would like)\b/i;
+const REASON_CLAUSE = /^(?:so that|so I|in order to)\b/i;
+const SAYS_MORE = /^as [^,]{1,80}, ?(?:the|an?|all|my|it|there)\b/i;
+/** The openings of a story that lacks its role or its wish. */
+const PART_OF_TELLING = new RegExp(
+  String.raw`${PREFIX}(?:as(?! (?:${NO_ROLE})\b) (?:an?|the) |(?:(?:when|in order to|so that) [^.]{1,200}?,? |I,? as an? [^.]{1,80}? )?(?:I want|I need|I['’]d like|I would like|I wish|want to)\b)|^[^。]{1,30}として[、,は ]|(?:[しきりみめべえ見]たい|[てで](?:ほ|欲)しい)(?:です)?(?:。|$)`,
+  "iu",
+);
 
 /** The telling that starts at this row, if one does. */
 export function tellingAt(rows: readonly Row[], at: number): Telling | undefined {
   const row = rows[at];
-  if (!row || row.kind === "code" || row.kind === "cells" || !/\bas[ :]|として/i.test(row.key)) return undefined;
-  const id = ID.exec(row.key);
-  const bare = after(row, id?.[0].length ?? 0);
-  const first = afterLabel(bare, TELLING_LABEL) ?? bare;
-  if (stepOf(first.key)) return undefined;
+  if (!row || row.kind === "code" || row.kind === "cells") return undefined;
+  const isListed = row.listed === "story";
+  if (!isListed && !/\bas[ :]|として/i.test(row.key)) return undefined;
+  const { id, first, isLabelled } = withoutName(row);
   const isEnglish = ROLE.test(first.key);
-  if (!isEnglish && !first.key.includes("として")) return undefined;
+  if (!isListed && (stepOf(first.key) || !(isEnglish || first.key.includes("として")))) return undefined;
   const told = [first];
   for (let next = rows[at + 1]; next?.kind === "text" && told.length < 12; next = rows[at + told.length]) {
-    if (!CLAUSE.test(next.key) && (next.opens || endsTelling(next))) break;
+    if (!carriesOn(told, next)) break;
     told.push(next);
   }
   const whole = told.map((part) => part.key).join(" ");
-  return (isEnglish ? WISH : JAPANESE).test(whole) ? { id: id?.[1] ?? null, rows: told } : undefined;
+  const isTold = isEnglish ? WISH.test(whole) || FIRST_PERSON.test(whole) || isLabelled : JAPANESE.test(whole);
+  return isListed || isTold ? { id, rows: told } : undefined;
+}
+
+/** Whether the line starts as a story does, though it may lack a part. */
+export function resemblesTelling(row: Row): boolean {
+  return PART_OF_TELLING.test(withoutName(row).first.key);
+}
+
+function withoutName(row: Row) {
+  const id = ID.exec(row.key);
+  const bare = after(row, id?.[0].length ?? 0);
+  const first = afterLabel(bare, TELLING_LABEL) ?? bare;
+  return { id: id?.[1] ?? null, first, isLabelled: first !== bare && /story/i.test(bare.key.slice(0, 20)) };
+}
+
+function carriesOn(told: readonly Row[], next: Row): boolean {
+  const last = told.at(-1)?.key.slice(-20) ?? "";
+  const stopped = /[.。!]$/.test(last);
+  if (REASON_CLAUSE.test(next.key)) return !/, ?(?:as an? |I want\b)/i.test(next.key);
+  if (!WISH_CLAUSE.test(next.key)) return !next.opens && !endsTelling(next);
+  if (!next.opens && !/^I want/i.test(next.key)) return true;
+  // On a line of its own, a wish after a whole sentence is the next story, which lacks its role.
+  const isWhole = told.some(({ key }) => WISH.test(key.replace(/\b(?:so|in order)\b.*/i, "")) || SAYS_MORE.test(key));
+  return /(?:,|\b(?:and|so|that|what|when|if|which|because))$/i.test(last) || !(stopped || isWhole);
 }
 
 /** The rows of the first telling among these. */

@@ -4,7 +4,8 @@ import { InputError } from "../errors.js";
 import { type SourceFile, sourceFile } from "../repo/cite.js";
 import { Repo, relativePath } from "../repo/repo.js";
 import type { Document } from "../spec/document.js";
-import { findRequirements } from "../spec/find.js";
+import { findRequirements, mayBeChapter } from "../spec/find.js";
+import { nothingRead, takenAsContext, unreadWarnings } from "../spec/messages.js";
 import { readDocument } from "../spec/read.js";
 import { MB, readText } from "../text/file.js";
 import type { Scene } from "./scene.js";
@@ -24,41 +25,41 @@ export interface Requirements {
 
 /** Reads the named files, or else those that the config's globs or the usual places hold. */
 export async function loadRequirements(
-  scene: Pick<Scene, "root" | "repo" | "settings" | "say">,
+  scene: Pick<Scene, "root" | "repo" | "settings" | "say" | "warn">,
   named: readonly string[],
 ): Promise<Requirements> {
   const { root, say } = scene;
   const gaps: string[] = [];
   const paths = named.length > 0 ? named.flatMap((name) => namedPaths(root, name)) : searchPaths(scene, gaps);
-  const documents: Document[] = [];
-  for (const path of new Set(paths)) {
+  const noteGap = (error: unknown) => {
+    if (!(error instanceof InputError) || error.code === "too_large") throw error;
+    // One broken file must not hide the others.
+    gaps.push(error.message);
+    return [];
+  };
+  // All are opened before any is parsed, so that one over the limit is refused at once.
+  const sources = [...new Set(paths)].flatMap((path) => {
     try {
-      const document = await readDocument(
-        sourceFile(path, readText(resolve(root, path), path, MAX_DOCUMENT_BYTES)),
-        say,
-      );
-      if (document.stories.length + document.requirements.length > 0) documents.push(document);
-      else if (document.format === "unknown" && document.file.text.trim() !== "") {
-        gaps.push(
-          say(
-            `${path} is in a format that is not read (markdown, plain text, Gherkin, CSV and TSV are). Leave it out with "requirements" in config.json.`,
-            `${path} は未対応の形式です（対応形式は Markdown、テキスト、Gherkin、CSV、TSV）。config.json の "requirements" で除外できます。`,
-          ),
-        );
-      } else {
-        gaps.push(
-          say(
-            `${path} holds no story or requirement that could be read. Write one, or leave the file out with "requirements" in config.json.`,
-            `${path} からストーリーも要件も読み取れませんでした。追記するか、config.json の "requirements" で除外してください。`,
-          ),
-        );
-      }
+      return [sourceFile(path, readText(resolve(root, path), path, MAX_DOCUMENT_BYTES))];
     } catch (error) {
-      if (!(error instanceof InputError) || error.code === "too_large") throw error;
-      // One broken file must not hide the others.
-      gaps.push(error.message);
+      return noteGap(error);
     }
+  });
+  const all: Document[] = [];
+  for (const source of sources) await readDocument(source, say).then((document) => all.push(document), noteGap);
+  const holdsAny = (document: Document) => document.stories.length + document.requirements.length > 0;
+  const documents = all.filter(holdsAny);
+  const namedFiles = new Set(named.map((name) => relativePath(root, resolve(root, name))));
+  const chapters: string[] = [];
+  for (const document of all) {
+    for (const warning of unreadWarnings(document, say)) scene.warn(warning);
+    if (holdsAny(document)) continue;
+    const { path, file, unread = [] } = document;
+    const isChapter = mayBeChapter(path) && !namedFiles.has(path) && unread.length === 0 && file.text.trim() !== "";
+    if (isChapter && documents.length > 0) chapters.push(path);
+    else gaps.push(nothingRead(document, say));
   }
+  if (chapters.length > 0) scene.warn(takenAsContext(chapters, say));
   const files = new Map(documents.map(({ path, file }) => [path, file]));
   return { documents, gaps, found: paths.length > 0, read: (path) => files.get(path) ?? scene.repo.read(path) };
 }

@@ -8,9 +8,10 @@ import type { Criterion, Document, Reference, Statement, Story } from "../docume
 import { CSV } from "../format.js";
 import { idKey } from "../ids.js";
 import { isCriteriaLabel } from "../labels.js";
+import { obliges } from "../lists.js";
 import { narrow, type Row, textOf, toRow, wording } from "../rows.js";
-import { MAX_TITLE, withOwnSpelling } from "../stories.js";
-import { openingParagraph, tellingIn } from "../telling.js";
+import { withOwnSpelling } from "../stories.js";
+import { MAX_TITLE, openingParagraph, tellingIn } from "../telling.js";
 import { cellRows } from "./cell.js";
 import { type Columns, columnsOf, type Field, headerScore } from "./columns.js";
 
@@ -54,7 +55,9 @@ export function readCsv(file: SourceFile, say: Say): Document {
     }
     open = undefined;
     const nonFunctional = [type, fold(story.id ?? "")].some((name) => NON_FUNCTIONAL.test(name));
-    const isStatement = !told && story.criteria.length === 0 && (nonFunctional || entry.value("requirement") !== "");
+    const states = type === "" && entry.value("story") === "" && obliges({ key: narrow(story.text) });
+    const isStatement =
+      !told && story.criteria.length === 0 && (nonFunctional || entry.value("requirement") !== "" || states);
     // A row with one cell among fuller ones is the heading of a group, or a total.
     const fits = story.criteria.length > 0 || (isStorySheet && (entry.filled > 1 || columns.size === 1));
     const isStory = STORY_TYPE.test(type) || told || (fits && !(type && hasStoryType));

@@ -1,11 +1,11 @@
 import type { SourceFile } from "../../repo/cite.js";
 import type { Say } from "../../text/locale.js";
-import type { Criterion, Document, Prose, Story } from "../document.js";
+import type { Criterion, Document, Prose, Story, Unread } from "../document.js";
 import { GHERKIN } from "../format.js";
 import { GAP, LEAD, STORY_ID } from "../ids.js";
 import { readReferences } from "../references.js";
 import { narrow, toRow, wording } from "../rows.js";
-import type { Step } from "../steps.js";
+import { type Step, stepOf } from "../steps.js";
 import { tellingIn } from "../telling.js";
 import { type Feature, parseFeature, type Scenario, scenariosOf } from "./parse.js";
 
@@ -22,8 +22,23 @@ export function readGherkin(file: SourceFile, say: Say): Document {
     file,
     stories,
     requirements: [],
-    ...(feature && { language: feature.language }),
+    ...(feature && { language: feature.language, unread: strayScenarios(feature, file) }),
   };
+}
+
+/** Gherkin takes the steps under a misspelt or missing "Scenario:" for description. */
+function strayScenarios(feature: Feature, { lines }: SourceFile): Unread[] {
+  const steps = lines
+    .slice(feature.location.line, descriptionEnd(feature, lines) - 1)
+    .map((text) => stepOf(narrow(text).trim()));
+  const first = steps.findIndex((step) => step === "given" || step === "when");
+  return first >= 0 && steps.includes("then", first)
+    ? [{ line: feature.location.line + 1 + first, kind: "criterion" }]
+    : [];
+}
+
+function descriptionEnd({ children: [child] }: Feature, lines: readonly string[]): number {
+  return (child?.rule ?? child?.background ?? child?.scenario)?.location.line ?? lines.length + 1;
 }
 
 function storyOf(feature: Feature, { path, lines }: SourceFile): Story {
@@ -31,8 +46,7 @@ function storyOf(feature: Feature, { path, lines }: SourceFile): Story {
   const match = ID.exec(narrow(feature.name));
   const id = match?.[1] ?? null;
   const title = feature.name.slice(match?.[0].length ?? 0).trim() || id || path;
-  const [child] = feature.children;
-  const end = (child?.rule ?? child?.background ?? child?.scenario)?.location.line ?? lines.length + 1;
+  const end = descriptionEnd(feature, lines);
   // The parser gives the description without its lines.
   const description = lines
     .slice(line, end - 1)
