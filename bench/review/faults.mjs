@@ -1,0 +1,145 @@
+// Seeds one fault at a time into real documents, and counts how often the built CLI reports it at that place.
+// Usage: npm run build && node bench/review/faults.mjs FOLDER [ROUNDS]
+import { spawnSync } from "node:child_process";
+import { mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { sourceFile } from "../../dist/lib/repo/cite.js";
+import { readDocument } from "../../dist/lib/spec/read.js";
+import { readText } from "../../dist/lib/text/file.js";
+import { seeded } from "./seeded.mjs";
+
+const BIN = process.env.ANIMAWORKS_BIN ?? fileURLToPath(new URL("../../dist/cli/main.js", import.meta.url));
+const [folder, rounds = "3"] = process.argv.slice(2);
+if (!folder) {
+  console.error("Name a folder of requirement documents: node bench/review/faults.mjs FOLDER [ROUNDS]");
+  process.exit(2);
+}
+
+const VAGUE = ["quickly", "as needed", "periodically", "regularly", "in an appropriate way", "in a user-friendly way"];
+const VAGUE_JA = ["適切に", "必要に応じて", "速やかに", "定期的に"];
+const RESULT = /\b(?:shall|must|should|then)\b/i;
+const FIGURE = /(?<=\s)\d{1,4}(?= ?[a-z%]{1,20}\b)/i;
+
+const linesOf = ({ file }, { line, endLine }) => file.lines.slice(line - 1, endLine);
+/** In a sheet or a table, a criterion has no lines of its own to copy or cut. */
+const criteriaOf = ({ stories }) => stories.flatMap((story) => story.criteria.filter(({ line }) => line > story.line));
+const statementsOf = (document) => [...criteriaOf(document), ...document.requirements];
+const renumbered = (text, id) => (id ? text.replace(id, id.replace(/\d+(?=\D*$)/, "97")) : text);
+
+/** An edit replaces `cut` lines from the index `at`. The fault must be cited between the lines `from` and `to`. */
+function copyOf(document, item, change = (text) => text, after = item) {
+  const text = linesOf(document, item).join("\n");
+  const changed = change(text);
+  const gap = document.format === "csv" || /^\s*(?:[-*|]|\d+\.)/.test(text) ? [] : [""];
+  const lines = [...gap, ...renumbered(changed ?? "", item.id).split("\n")];
+  const at = after.endLine;
+  return changed && { at, cut: 0, lines, from: at + 1, to: at + lines.length };
+}
+
+/** Changes what a statement requires, and not its condition. */
+const inResult = (pattern, to) => (text) => {
+  const start = text.search(RESULT);
+  const result = text.slice(start);
+  return start >= 0 && pattern.test(result) ? text.slice(0, start) + result.replace(pattern, to) : undefined;
+};
+
+const FAULTS = {
+  "repeated id": [
+    ["duplicate"],
+    (document) =>
+      [document.stories, document.requirements].flatMap((items) =>
+        items.slice(1).map(({ id, line }, i) => {
+          const text = document.file.lines[line - 1];
+          const isSeries = id && id.replace(/\d+/g, "") === items[i].id?.replace(/\d+/g, "") && text.includes(id);
+          return isSeries && { at: line - 1, cut: 1, lines: [text.replace(id, items[i].id)], from: line, to: line };
+        }),
+      ),
+  ],
+  "copied story": [
+    ["duplicate"],
+    (document) =>
+      document.stories.length > 1
+        ? document.stories.map((story) => copyOf(document, story, undefined, document.stories.at(-1)))
+        : [],
+  ],
+  "flipped negation": [
+    ["conflict"],
+    (document) =>
+      statementsOf(document).map((item) =>
+        copyOf(
+          document,
+          item,
+          inResult(/\b(shall|must|should)( not)? /i, (_, verb, not) => (not ? `${verb} ` : `${verb} not `)),
+        ),
+      ),
+  ],
+  "changed number": [
+    ["conflict"],
+    (document) =>
+      statementsOf(document).map((item) =>
+        copyOf(
+          document,
+          item,
+          inResult(FIGURE, (figure) => figure * 2 + 1),
+        ),
+      ),
+  ],
+  "removed criteria": [
+    ["missing"],
+    ({ stories }) =>
+      stories.map(({ line, criteria: [first], criteria }) => {
+        if (!(first?.line > line)) return undefined;
+        return { at: first.line - 1, cut: criteria.at(-1).endLine - first.line + 1, lines: [], from: line, to: line };
+      }),
+  ],
+  "vague word": [
+    ["ambiguous"],
+    (document, pick) =>
+      statementsOf(document).map(({ endLine }) => {
+        const text = document.file.lines[endLine - 1];
+        const seeded = /[ぁ-ん]/.test(text)
+          ? text.replace(/を(?=[^を「」`]*$)/, `を${pick(VAGUE_JA)}`)
+          : text.replace(/(?<=[a-z])(?=\.?\s*$)/, ` ${pick(VAGUE)}`);
+        return seeded !== text && { at: endLine - 1, cut: 1, lines: [seeded], from: endLine, to: endLine };
+      }),
+  ],
+};
+
+function review(files) {
+  const root = mkdtempSync(join(tmpdir(), "animaworks-faults-"));
+  for (const [path, text] of files) writeFileSync(join(root, path), text);
+  const args = [BIN, "-C", root, "review", "--json", ...files.map(([path]) => path)];
+  const { stdout } = spawnSync(process.execPath, args, { encoding: "utf8", maxBuffer: 2 ** 30 });
+  rmSync(root, { recursive: true });
+  return JSON.parse(stdout).findings;
+}
+
+const documents = [];
+for (const name of readdirSync(folder).filter((it) => !/^(?:SOURCE\.md|.*\.json)$/.test(it))) {
+  documents.push(await readDocument(sourceFile(name, readText(join(folder, name), name)), (en) => en));
+}
+const before = new Set(review(documents.map(({ path, file }) => [path, file.text])).map((it) => it.fingerprint));
+
+for (const [name, [categories, editsOf]] of Object.entries(FAULTS)) {
+  const { pick } = seeded(7);
+  const open = documents.map((document) => ({ document, edits: editsOf(document, pick).filter(Boolean) }));
+  const missed = [];
+  let total = 0;
+  for (let round = 0; round < Number(rounds); round++) {
+    const cases = open.flatMap(({ document, edits }) =>
+      edits.length > 0 ? { ...document, edit: edits.splice(edits.indexOf(pick(edits)), 1)[0] } : [],
+    );
+    if (cases.length === 0) break;
+    const edited = ({ file, edit }) => file.lines.toSpliced(edit.at, edit.cut, ...edit.lines).join("\n");
+    const findings = review(cases.map((it) => [it.path, edited(it)])).filter((it) => !before.has(it.fingerprint));
+    for (const { path, edit } of cases) {
+      const isThere = (place) => place.path === path && place.line >= edit.from && place.line <= edit.to;
+      total++;
+      if (!findings.some(({ category, evidence }) => categories.includes(category) && evidence.some(isThere)))
+        missed.push(`  missed ${path}:${edit.from} ${edit.lines.join(" ").slice(0, 200)}`);
+    }
+  }
+  console.log([`${name}: ${total - missed.length} of ${total}`, ...missed].join("\n"));
+}
