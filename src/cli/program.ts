@@ -54,14 +54,20 @@ export function buildProgram(perform: Perform): Command {
   program.commandsGroup("Work:");
   estimable(
     add(program, "run [goal]", "map the code, review the requirements, propose changes to the plan", "run", "goal"),
-  );
+  ).addOption(forMachines());
   estimable(add(program, "explore", "map the code", "explore"));
-  estimable(add(program, "review [files...]", "review requirements behind the P0/P1 gate", "review", "files"));
+  estimable(add(program, "review [files...]", "review requirements behind the P0/P1 gate", "review", "files"))
+    .option("--since <ref>", "only what this branch changed since it left REF, checked against the whole", notBlank)
+    .option("--update-baseline", "accept today's findings, so that only new ones count")
+    .addOption(forMachines());
+  add(program, "waive <fingerprint>", "accept one finding, named by its fingerprint or its id", "waive", "fingerprint")
+    .option("--reason <text>", "why it is accepted")
+    .option("--revoke", "count it again");
   add(program, "rules [name]", "list the review rules, or explain one", "rules", "name");
   add(program, "spec [files...]", "show what is read in the requirements", "spec", "files");
   spending(
     add(program, "aggregate <files...>", "merge envelopes from anywhere, in YAML or JSON", "aggregate", "files"),
-  );
+  ).addOption(forMachines());
   spending(add(program, "organize", "propose changes to the plan", "organize")).option(
     "--report <file>",
     "take the proposals from this OrganizerReport",
@@ -141,7 +147,9 @@ export function buildProgram(perform: Perform): Command {
   add(program, "runs", "list the runs", "runs");
   add(program, "status [run]", "show the daemon, and a run's state and tasks", "status", "run");
   add(program, "cost [run]", "show a run's spend by anima and model", "cost", "run");
-  spending(add(program, "resume [run]", "continue an interrupted or blocked run", "resume", "run"));
+  spending(add(program, "resume [run]", "continue an interrupted or blocked run", "resume", "run")).addOption(
+    forMachines(),
+  );
   add(program, "abort [run]", "stop a run for good, from any terminal", "abort", "run")
     .option("--all", "every open run")
     .option("--reason <text>", "a note for the log");
@@ -167,6 +175,13 @@ export function buildProgram(perform: Perform): Command {
 
 function drawing(): Option {
   return new Option("--format <format>", "how to draw it").choices(["tree", "mermaid"]);
+}
+
+function forMachines(): Option {
+  return new Option("--format <format>", "print the findings as SARIF 2.1.0, or as GitHub annotations").choices([
+    "sarif",
+    "github",
+  ]);
 }
 
 function collect(value: string, earlier: readonly string[] = []): string[] {

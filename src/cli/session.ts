@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { EXIT } from "../errors.js";
+import { EXIT, InputError } from "../errors.js";
 import { type Context, type OutputOf, operations } from "../ops/table.js";
 import { type Locale, type Say, sayIn } from "../text/locale.js";
 import { maskSecrets } from "../text/secrets.js";
@@ -29,6 +29,9 @@ export async function perform<Name extends CommandName>(name: Name, input: objec
     const { converse } = await import("./repl.js");
     return converse(String(input.to), (text) => perform(name, { ...input, text }, flags));
   }
+  const format = flags.format === "sarif" || flags.format === "github" ? flags.format : undefined;
+  if (format === "github" && flags.json) throw new InputError("usage", "Give --json or --format github, but not both.");
+  if (format && name === "estimate") throw new InputError("usage", "A dry run has no findings. Leave --format out.");
   const chats = name === "chat" && !flags.json;
   const tree = new LiveTree();
   const stop = new AbortController();
@@ -66,7 +69,12 @@ export async function perform<Name extends CommandName>(name: Name, input: objec
   });
   if (chats) process.stdout.write("\n");
   const view: View<OutputOf<Name>> = VIEWS[name];
-  if (flags.json) process.stdout.write(`${JSON.stringify(output, null, 2)}\n`);
+  if (format) {
+    const { formatted } = await import("./formats.js");
+    // Only the commands that give a result offer these formats.
+    print(process.stdout, formatted(format, output as OutputOf<"review">, context.root, say));
+    print(process.stderr, view.text(output, say, flags));
+  } else if (flags.json) process.stdout.write(`${JSON.stringify(output, null, 2)}\n`);
   else if (!streams) print(process.stdout, view.text(output, say, flags));
   return view.exit?.(output) ?? EXIT.ok;
 }

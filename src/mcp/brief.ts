@@ -1,6 +1,7 @@
 import type { StoredDiff } from "../plan/shapes.js";
 import { isCounted } from "../reduce/gate.js";
 import type { Evidence } from "../reduce/shapes.js";
+import { urgentFirst } from "../report/verdict.js";
 import type { Result } from "../swarm/result.js";
 import { clip, groupBy } from "../text/strings.js";
 import { reportUri } from "./reports.js";
@@ -47,10 +48,13 @@ function closing({ run_id, blockers, warnings, models, usage, artifacts }: Resul
 }
 
 export function reviewBrief(result: Result) {
-  const counted = result.findings.filter(isCounted);
+  const { changes } = result;
+  const counted = urgentFirst(result.findings.filter(isCounted), result).map(({ finding }) => finding);
   const { shown, omitted } = fitting(
-    counted.map(({ id, severity, rule, description, fix, evidence, origin }) => ({
+    counted.map(({ id, fingerprint, severity, rule, description, fix, evidence, origin, change }) => ({
       id,
+      fingerprint,
+      change,
       severity,
       rule,
       description: short(description),
@@ -64,6 +68,8 @@ export function reviewBrief(result: Result) {
     gate_decision: result.gate_decision,
     findings: shown,
     findings_omitted: omitted,
+    rejected_features: notes(result.features?.flatMap((it) => (it.result === "reject" && it.feature) || []) ?? []),
+    changes: changes && { new: changes.new, fixed: changes.fixed, unchanged: changes.unchanged },
     findings_not_counted: result.findings.length - counted.length,
     ...closing(result),
   };

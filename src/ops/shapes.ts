@@ -54,6 +54,20 @@ export const RulesView = z.object({
 });
 export type RulesView = z.infer<typeof RulesView>;
 
+export const Waived = z.object({
+  fingerprint: z.string(),
+  /** False once it is taken back. */
+  waived: z.boolean(),
+  severity: z.string(),
+  rule: z.string(),
+  path: z.string(),
+  description: z.string(),
+  reason: z.string(),
+  /** The file that holds it. */
+  baseline: z.string(),
+});
+export type Waived = z.infer<typeof Waived>;
+
 export const RunView = z.object({
   run_id: z.string(),
   goal: z.string(),

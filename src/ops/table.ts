@@ -11,7 +11,18 @@ import { BudgetCaps } from "../swarm/request.js";
 import { Result } from "../swarm/result.js";
 import { Metadata, RunCommand } from "./run-commands.js";
 import { EventsQuery, LineageQuery, LineageView, RunDetail, RunSummary } from "./run-views.js";
-import { Check, CostView, Decided, Estimate, OrgView, RulesView, RunView, SpecView, StatusView } from "./shapes.js";
+import {
+  Check,
+  CostView,
+  Decided,
+  Estimate,
+  OrgView,
+  RulesView,
+  RunView,
+  SpecView,
+  StatusView,
+  Waived,
+} from "./shapes.js";
 
 /** What a door knows about the caller. */
 export interface Context extends Driver {
@@ -44,6 +55,7 @@ const logs = () => import("./handlers/logs.js");
 
 const Names = z.array(z.string());
 const run = z.string().optional();
+const since = z.string().optional();
 const spending = { budget: BudgetCaps.optional(), cache: z.boolean().optional() };
 const deciding = {
   ids: Names,
@@ -99,12 +111,21 @@ export const operations = {
 
   run: operation({ goal: z.string().optional(), ...spending }, Result, async () => (await jobs()).run),
   explore: operation(spending, Result, async () => (await jobs()).explore),
-  review: operation({ files: Names, ...spending }, Result, async () => (await jobs()).review),
+  review: operation(
+    { files: Names, since, updateBaseline: z.boolean().optional(), ...spending },
+    Result,
+    async () => (await jobs()).review,
+  ),
+  waive: operation(
+    { fingerprint: z.string(), reason: z.string().optional(), revoke: z.boolean().optional() },
+    Waived,
+    async () => (await import("./handlers/waive.js")).waive,
+  ),
   aggregate: operation({ files: Names, ...spending }, Result, async () => (await jobs()).aggregate),
   organize: operation({ report: z.string().optional(), ...spending }, Result, async () => (await jobs()).organize),
   resume: operation({ run, ...spending }, Result, async () => (await jobs()).resume),
   estimate: operation(
-    { command: z.enum(["run", "explore", "review"]), files: Names, budget: spending.budget },
+    { command: z.enum(["run", "explore", "review"]), files: Names, since, budget: spending.budget },
     Estimate,
     async () => (await jobs()).estimate,
   ),

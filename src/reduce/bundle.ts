@@ -1,4 +1,4 @@
-import { byText, fold, sha256 } from "../text/strings.js";
+import { byText, fold } from "../text/strings.js";
 import type { Envelope, FactClaim, FindingClaim } from "./envelope.js";
 import type { Source } from "./shapes.js";
 
@@ -60,12 +60,6 @@ function findingKey(claim: FindingClaim): string {
 export function placesOf(claim: FindingClaim): string[] {
   const cited = claim.evidence.map(({ path, line }) => `${path}:${line}`);
   return cited.length > 0 ? cited : [fold(claim.location ?? "")];
-}
-
-/** From the rule, the path and the words at fault, so it survives moved lines and renumbering. */
-export function fingerprintOf(claim: FindingClaim, occurrence: number): string {
-  const path = claim.evidence[0]?.path ?? claim.location?.replace(/:[^/\\]*$/s, "") ?? "";
-  return sha256(JSON.stringify([claim.rule, path, fold(claim.subject), occurrence])).slice(0, 16);
 }
 
 export function sourceOf({ claim, from }: Held<{ original_id: string }>): Source {

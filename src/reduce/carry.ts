@@ -1,8 +1,8 @@
 import { count, type Say } from "../text/locale.js";
 import { byText, fold } from "../text/strings.js";
 import { serial } from "./envelope.js";
-import { blockingFindings, decideGate } from "./gate.js";
-import type { Context, Review } from "./settle.js";
+import { blockingFindings } from "./gate.js";
+import { type Context, decided, type Review, withGaps } from "./settle.js";
 import type { Fact, Finding } from "./shapes.js";
 
 /** A model's claim from an earlier run, checked against the files as they are now. */
@@ -22,10 +22,7 @@ export function withKeptFacts(context: Context, kept: readonly Kept<Fact>[]): Co
   return { ...context, facts: [...context.facts, ...added] };
 }
 
-/**
- * The rules' fresh review, with what a model found before. A stale finding is not counted, since the edit may have
- * mended it. But only a model can say so, and until one does, the review cannot pass where that finding would reject.
- */
+/** The rules' fresh review, with what a model found before. */
 export function withKeptFindings(review: Review, kept: readonly Kept<Finding>[], say: Say): Review {
   const fresh = new Map(review.findings.map((finding) => [finding.fingerprint, finding]));
   const added: Finding[] = [];
@@ -65,16 +62,20 @@ export function withKeptFindings(review: Review, kept: readonly Kept<Finding>[],
       counts.set(finding.severity, index + 1);
       return { ...finding, id: serial(finding.severity, index) };
     });
-  const ifTheyStood = blockingFindings(
-    findings.map((it) => ({ ...it, stale: false })),
-    review.thresholds,
-  );
-  const inDoubt = findings.filter((it) => it.stale && ifTheyStood.some(({ id }) => id === it.id)).length;
+  return decided({ ...review, findings });
+}
+
+/**
+ * A stale finding is not counted, since the edit may have mended it. But only a model can say so, and until one does,
+ * the review cannot pass where that finding would reject.
+ */
+export function withDoubts(review: Review, say: Say): Review {
+  const stale = new Set(review.findings.flatMap((it) => (it.stale ? it.id : [])));
+  const ifTheyStood = review.findings.map((it) => ({ ...it, stale: false }));
+  const inDoubt = blockingFindings(ifTheyStood, review).filter(({ id }) => stale.has(id)).length;
   const doubt = say(
     `A model's review rejected on text that has since changed (${count(inDoubt, "stale finding")}). Run \`animaworks review\` with a model.`,
     `モデルが差し戻しの根拠にした箇所が変更されています（未確認の指摘 ${inDoubt} 件）。モデルを指定して \`animaworks review\` を実行してください。`,
   );
-  const gaps = [...review.gaps, ...(inDoubt > 0 ? [doubt] : [])];
-  const gate = decideGate(findings, review.thresholds, gaps.length > 0 ? "part" : "whole");
-  return { ...review, findings, gaps, gate, status: gate.result === "blocked" ? "blocked" : "ok" };
+  return withGaps(review, inDoubt > 0 ? [doubt] : []);
 }

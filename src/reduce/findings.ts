@@ -1,8 +1,9 @@
 import type { Say } from "../text/locale.js";
 import { byText, uniqueBy } from "../text/strings.js";
-import { type Bundle, bySource, fingerprintOf, placesOf, sourceOf } from "./bundle.js";
+import { type Bundle, bySource, placesOf, sourceOf } from "./bundle.js";
 import { byLead, type Claim } from "./clusters.js";
-import { type Conflict, serial } from "./envelope.js";
+import { type Conflict, type FindingClaim, serial } from "./envelope.js";
+import { fingerprintsOf } from "./fingerprint.js";
 import { type FindingPolicy, type Grading, grade } from "./grading.js";
 import type { Finding } from "./shapes.js";
 
@@ -15,27 +16,42 @@ export interface SettledFindings {
   readonly duplicates: number;
   /** Cases that needed a ruling and got none. While there is one, the gate cannot pass. */
   readonly unheard: number;
+  /** The fingerprints of the faults that were left out as old. */
+  readonly leftOut: string[];
 }
 
-/** Step 2 for reviewers: one finding per fault, at its settled severity, numbered. */
-export async function settleFindings(bundle: Bundle, policy: FindingPolicy): Promise<SettledFindings> {
+/**
+ * Step 2 for reviewers: one finding per fault, at its settled severity, numbered. `old` claims are left out only here,
+ * as the fingerprint of a repeat depends on those before it.
+ */
+export async function settleFindings(
+  bundle: Bundle,
+  policy: FindingPolicy,
+  old?: ReadonlySet<FindingClaim>,
+): Promise<SettledFindings> {
   const { gradings, ...open } = await grade(bundle, policy);
   gradings.sort((a, b) => byText(a.severity, b.severity) || byPlace(a.cluster.lead, b.cluster.lead));
   const findings: Finding[] = [];
   const conflicts: Conflict[] = [];
-  const [serials, occurrences] = [counter(), counter()];
+  const leftOut: string[] = [];
+  const serials = counter();
+  const fingerprints = fingerprintsOf(gradings.map(({ cluster }) => cluster.lead));
   for (const grading of gradings) {
-    const { lead } = grading.cluster;
+    const { lead, claims } = grading.cluster;
+    const fingerprint = fingerprints.get(lead) ?? "";
+    if (claims.every(({ claim }) => old?.has(claim))) {
+      leftOut.push(fingerprint);
+      continue;
+    }
     // Unverified findings are numbered apart, so that P1-002 is always one that the gate saw.
     const prefix = lead.claim.verified ? grading.severity : "U";
-    const fingerprint = fingerprintOf(lead.claim, occurrences(fingerprintOf(lead.claim, 0)));
     const finding = findingOf(grading, serial(prefix, serials(prefix)), fingerprint);
     findings.push(finding);
     const { lighter } = grading;
     if (lighter) conflicts.push(conflictOf(grading, lighter, finding, serial("R", conflicts.length), policy.say));
   }
   const claims = gradings.reduce((sum, { cluster }) => sum + cluster.claims.length, 0);
-  return { findings, conflicts, duplicates: claims - findings.length, ...open };
+  return { findings, conflicts, leftOut, duplicates: claims - gradings.length, ...open };
 }
 
 function findingOf({ cluster, severity, advisory, notes }: Grading, id: string, fingerprint: string): Finding {

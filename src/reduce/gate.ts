@@ -1,4 +1,6 @@
 import * as z from "zod";
+import { byText, groupBy } from "../text/strings.js";
+import { featureOf } from "./feature.js";
 import { type Finding, ReturnPhase } from "./shapes.js";
 
 export const GateDecision = z.object({
@@ -11,37 +13,68 @@ export const GateDecision = z.object({
 });
 export type GateDecision = z.infer<typeof GateDecision>;
 
+/** The gate's decision on one feature. `null` stands for all that is in no document: source code, or no place. */
+export const FeatureVerdict = z.object({ feature: z.string().nullable(), ...GateDecision.shape });
+export type FeatureVerdict = z.infer<typeof FeatureVerdict>;
+
 /** How many findings of each severity reject. */
 export interface Thresholds {
   readonly p0: number;
   readonly p1: number;
 }
 
+export interface Gate {
+  readonly thresholds: Thresholds;
+  /** The paths of the requirements, whose findings count per feature. All others count together. */
+  readonly documents?: ReadonlySet<string>;
+}
+
 /** How much of the review was done. Part of one may reject, but only a whole one can pass. */
 export type Coverage = "whole" | "part" | "none";
 
 export function isCounted(finding: Finding): boolean {
-  return finding.verified && !finding.advisory && !finding.stale;
+  return finding.verified && !finding.advisory && !finding.stale && !finding.suppressed;
 }
 
-/** The findings that reject: every one of each severity that reached its threshold. */
-export function blockingFindings(findings: readonly Finding[], thresholds: Thresholds): Finding[] {
-  const reaching = (severity: string, threshold: number) => {
-    const counted = findings.filter((finding) => isCounted(finding) && finding.severity === severity);
-    return counted.length >= threshold ? counted : [];
-  };
-  return [...reaching("P0", thresholds.p0), ...reaching("P1", thresholds.p1)];
+function countedByFeature(findings: readonly Finding[], { documents }: Gate) {
+  return groupBy(findings.filter(isCounted), ({ evidence: [place] }) =>
+    place && documents?.has(place.path) ? featureOf(place.path) : null,
+  );
 }
 
-export function decideGate(findings: readonly Finding[], thresholds: Thresholds, coverage: Coverage): GateDecision {
+/** The findings that reject, in their order: every one of each severity that reached its threshold in its feature. */
+export function blockingFindings(findings: readonly Finding[], gate: Gate): Finding[] {
+  const limits = { P0: gate.thresholds.p0, P1: gate.thresholds.p1, P2: Number.POSITIVE_INFINITY };
+  const blocking = new Set(
+    [...countedByFeature(findings, gate).values()]
+      .flatMap((own) => [...groupBy(own, (finding) => finding.severity)])
+      .flatMap(([severity, same]) => (same.length >= limits[severity] ? same : [])),
+  );
+  return findings.filter((finding) => blocking.has(finding));
+}
+
+export function decideGate(findings: readonly Finding[], gate: Gate, coverage: Coverage): GateDecision {
   const countOf = (severity: string) => findings.filter((it) => isCounted(it) && it.severity === severity).length;
-  const blocking = coverage === "none" ? [] : blockingFindings(findings, thresholds);
+  const blocking = coverage === "none" ? [] : blockingFindings(findings, gate);
   return {
     p0_count: countOf("P0"),
     p1_count: countOf("P1"),
     p2_count: countOf("P2"),
     result: blocking.length > 0 ? "reject" : coverage === "whole" ? "pass" : "blocked",
-    veto: blocking[0]?.severity === "P0",
+    veto: blocking.some((finding) => finding.severity === "P0"),
     return_phase: blocking.map((finding) => finding.return_phase).sort()[0] ?? null,
   };
+}
+
+/** One verdict for the feature of each of `paths`, and for any other with a finding. By name, and `null` last. */
+export function decideFeatures(
+  findings: readonly Finding[],
+  gate: Gate,
+  coverage: Coverage,
+  paths: Iterable<string>,
+): FeatureVerdict[] {
+  const counted = countedByFeature(findings, gate);
+  return [...new Set([...[...paths].map(featureOf), ...counted.keys()])]
+    .sort((a, b) => Number(a === null) - Number(b === null) || byText(a ?? "", b ?? ""))
+    .map((feature) => ({ feature, ...decideGate(counted.get(feature) ?? [], gate, coverage) }));
 }

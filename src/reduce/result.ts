@@ -1,7 +1,8 @@
 import * as z from "zod";
+import { Changes, Since } from "./changes.js";
 import { Conflict } from "./envelope.js";
-import { GateDecision } from "./gate.js";
-import type { Context, Review } from "./settle.js";
+import { FeatureVerdict, GateDecision } from "./gate.js";
+import { type Context, featureVerdicts, type Review } from "./settle.js";
 import { Fact, Finding } from "./shapes.js";
 
 /** The aggregator's handoff envelope, as far as the reduce alone decides it. */
@@ -17,6 +18,10 @@ export const Aggregate = z.object({
   }),
   /** Only where there was a review. */
   gate_decision: GateDecision.optional(),
+  /** These three only where the project's own files were reviewed. */
+  features: z.array(FeatureVerdict).optional(),
+  changes: Changes.optional(),
+  since: Since.optional(),
   open_questions: z.array(z.string()),
   /** Who takes the work from here. `null` while it is blocked. */
   next: z.enum(["interviewer", "planner", "writer", "done"]).nullable(),
@@ -45,6 +50,9 @@ export function aggregateOf(context: Context | undefined, review: Review | undef
       duplicates_removed: swarms.reduce((sum, swarm) => sum + swarm.duplicates, 0),
     },
     ...(review && { gate_decision: review.gate }),
+    ...(review?.documents && { features: featureVerdicts(review) }),
+    ...(review?.changes && { changes: review.changes }),
+    ...(review?.since && { since: review.since }),
     open_questions: [...new Set(swarms.flatMap((swarm) => swarm.open_questions))],
     next: status === "blocked" ? null : phase ? PHASE_ROLES[phase] : context && !review ? "interviewer" : "done",
     conflicts,

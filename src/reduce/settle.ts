@@ -1,10 +1,18 @@
 import { count, type Say } from "../text/locale.js";
 import { fold, groupBy, listSome, uniqueBy } from "../text/strings.js";
 import { type Bundle, byAgent } from "./bundle.js";
-import type { Conflict, Envelope, SwarmKind } from "./envelope.js";
+import type { Changes, Since } from "./changes.js";
+import type { Conflict, Envelope, FindingClaim, SwarmKind } from "./envelope.js";
 import { settleFacts } from "./facts.js";
 import { type FindingPolicy, settleFindings } from "./findings.js";
-import { decideGate, type GateDecision, type Thresholds } from "./gate.js";
+import {
+  type Coverage,
+  decideFeatures,
+  decideGate,
+  type FeatureVerdict,
+  type Gate,
+  type GateDecision,
+} from "./gate.js";
 import type { Fact, Finding } from "./shapes.js";
 
 /** What a swarm's envelopes come to. */
@@ -24,14 +32,18 @@ export interface Context extends Merged {
   readonly facts: readonly Fact[];
 }
 
-export interface Review extends Merged {
+export interface Review extends Merged, Gate {
   readonly findings: readonly Finding[];
   readonly gate: GateDecision;
-  readonly thresholds: Thresholds;
+  /** The fingerprints of the faults that are still there, but older than the branch under review. */
+  readonly leftOut: readonly string[];
+  readonly since?: Since;
+  readonly changes?: Changes;
 }
 
-export interface ReviewPolicy extends FindingPolicy {
-  readonly thresholds: Thresholds;
+export interface ReviewPolicy extends FindingPolicy, Gate {
+  /** Claims that are older than the branch under review. */
+  readonly old?: ReadonlySet<FindingClaim>;
   /** Work that was left undone before the reviewers began, such as a document that could not be read. */
   readonly gaps?: readonly string[];
 }
@@ -49,8 +61,8 @@ export function settleContext(bundle: Bundle, say: Say): Context {
 
 /** Step 2 of the reduce for reviewers, and the gate. */
 export async function settleReview(bundle: Bundle, policy: ReviewPolicy): Promise<Review> {
-  const { say, thresholds } = policy;
-  const { findings, unheard, ...settled } = await settleFindings(bundle, policy);
+  const { say, thresholds, documents } = policy;
+  const { findings, unheard, leftOut, ...settled } = await settleFindings(bundle, policy, policy.old);
   const merged = mergedOf("reviewer", bundle, settled, say);
   const gaps = [...(policy.gaps ?? []), ...merged.gaps];
   if (bundle.envelopes.length === 0 && gaps.length === 0) {
@@ -69,9 +81,31 @@ export async function settleReview(bundle: Bundle, policy: ReviewPolicy): Promis
       ),
     );
   }
-  const coverage = merged.status === "blocked" ? "none" : gaps.length > 0 ? "part" : "whole";
-  const gate = decideGate(findings, thresholds, coverage);
-  return { ...merged, status: gate.result === "blocked" ? "blocked" : "ok", gaps, findings, gate, thresholds };
+  return decided({ ...merged, gaps, findings, leftOut, thresholds, documents });
+}
+
+/** The review of a branch that changed no requirement. */
+export function nothingToReview(gate: Gate): Review {
+  const empty = { envelopes: [], conflicts: [], open_questions: [], gaps: [], findings: [], leftOut: [] };
+  return decided({ kind: "reviewer", duplicates: 0, ...empty, ...gate });
+}
+
+/** The review with the gate decided on its findings and gaps as they are now. */
+export function decided(review: Omit<Review, "gate" | "status">): Review {
+  const gate = decideGate(review.findings, review, coverageOf(review));
+  return { ...review, gate, status: gate.result === "blocked" ? "blocked" : "ok" };
+}
+
+/** Of a branch's review, only the features that it changed or broke. */
+export function featureVerdicts(review: Review): FeatureVerdict[] {
+  const { findings, documents, since } = review;
+  const paths = since ? since.changed.filter((path) => documents?.has(path)) : (documents ?? []);
+  return decideFeatures(findings, review, coverageOf(review), paths);
+}
+
+function coverageOf({ envelopes, gaps }: Pick<Review, "envelopes" | "gaps">): Coverage {
+  if (gaps.length === 0) return "whole";
+  return envelopes.length > 0 && envelopes.every(({ status }) => status === "blocked") ? "none" : "part";
 }
 
 function mergedOf(
@@ -102,7 +136,5 @@ function mergedOf(
 
 /** The review once more work is known to be undone: a reject stands, and a pass does not. */
 export function withGaps(review: Review, gaps: readonly string[]): Review {
-  if (gaps.length === 0) return review;
-  const gate = review.gate.result === "pass" ? { ...review.gate, result: "blocked" as const } : review.gate;
-  return { ...review, status: gate.result === "blocked" ? "blocked" : "ok", gate, gaps: [...review.gaps, ...gaps] };
+  return gaps.length === 0 ? review : decided({ ...review, gaps: [...review.gaps, ...gaps] });
 }

@@ -85,6 +85,14 @@ export const Finding = FindingDraft.omit({ subject: true }).extend({
   advisory: z.boolean().optional(),
   /** Set on a model's finding from an earlier run, once the text that it cites has changed. */
   stale: z.boolean().optional(),
+  /** Set on a finding that the team has accepted: with all the others of its day, or on its own. */
+  suppressed: z.enum(["baseline", "waived"]).optional(),
+  /** Why it was waived. */
+  reason: z.string().optional(),
+  /** Set where a comment in the document waived it, and not the baseline file. */
+  by_comment: z.boolean().optional(),
+  /** Since the last review. */
+  change: z.enum(["new", "unchanged"]).optional(),
 });
 export type Finding = z.infer<typeof Finding>;
 

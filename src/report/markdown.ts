@@ -19,13 +19,13 @@ export function code(raw: string): string {
 }
 
 /** `path:line`, linked from the project's root, where GitHub and editors resolve it from any folder. */
-export function place({ path, line }: Evidence): string {
-  const label = code(`${path}:${line}`);
-  if (/^(?:\.\.|\/|\\)|:/.test(path)) return label;
-  const target = path.replace(/[^\w./-]/gu, (char) =>
-    Buffer.from(char).toString("hex").toUpperCase().replace(/../g, "%$&"),
-  );
-  return `[${label}](/${target}#L${line})`;
+export function place({ path, line }: Evidence, lineOnly = false): string {
+  const label = code(`${lineOnly ? "" : path}:${line}`);
+  return /^(?:\.\.|\/|\\)|:/.test(path) ? label : `[${label}](/${uriOf(path)}#L${line})`;
+}
+
+export function uriOf(path: string): string {
+  return path.replace(/[^\w./-]/gu, (char) => Buffer.from(char).toString("hex").toUpperCase().replace(/../g, "%$&"));
 }
 
 export function table(head: readonly string[], rows: readonly (readonly string[])[]): string {

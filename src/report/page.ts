@@ -1,22 +1,33 @@
+import type { Finding } from "../reduce/shapes.js";
 import { type Contribution, header, none, passesOf, questionList, type Stamp } from "./context.js";
 import { factTable } from "./facts.js";
-import { findingBlock } from "./findings.js";
+import { findingList } from "./groups.js";
 import { blocks, bullets, code, text } from "./markdown.js";
 
-/** One anima's own page: all that it handed over, before any merge. */
-export function animaPage(contribution: Contribution, stamp: Stamp): string {
+/**
+ * One anima's own page: all that it handed over, before any merge.
+ * @param findingOf what became of a claim, by its id
+ */
+export function animaPage(
+  contribution: Contribution,
+  stamp: Stamp,
+  findingOf: (id: string) => Finding | undefined,
+): string {
   const { say } = stamp;
   const { envelope, supervisor, extras } = contribution;
   const { agent_id, anima, facts, findings, open_questions, blockers } = envelope;
   const scope = say(`what ${anima} handed over, before the merge`, `${anima} の提出内容（統合前）`);
   const fields = extras.flatMap((extra) => Object.entries(extra));
+  const marks = { baseline: say("(In the baseline.)", "（ベースライン）"), waived: say("(Waived.)", "（免除）") };
+  const shown = findings.map((claim) => {
+    const { fingerprint, suppressed } = findingOf(claim.original_id) ?? {};
+    const note = [claim.note ?? [], suppressed ? marks[suppressed] : []].flat().join(" ");
+    return { ...claim, id: claim.original_id, fingerprint, note };
+  });
   const claims =
     envelope.kind === "explorer"
       ? ["## Facts", facts.length > 0 ? factTable(facts, say, { withKind: true, withQuotes: true }) : none(say)]
-      : [
-          "## Findings",
-          findings.length > 0 ? findings.map((it) => findingBlock({ ...it, id: it.original_id }, say)) : none(say),
-        ];
+      : ["## Findings", findingList(shown, say)];
   return blocks(
     `# ${text(agent_id)}`,
     header(stamp, [], text(scope)),

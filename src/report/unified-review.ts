@@ -1,23 +1,18 @@
 import { blockingFindings, isCounted } from "../reduce/gate.js";
-import type { Review } from "../reduce/settle.js";
-import type { Fact, Finding } from "../reduce/shapes.js";
+import { featureVerdicts, type Review } from "../reduce/settle.js";
+import type { Fact, Finding, Severity } from "../reduce/shapes.js";
 import type { Document } from "../spec/document.js";
 import { count, type Say } from "../text/locale.js";
-import { listSome } from "../text/strings.js";
-import {
-  appendix,
-  conflictTable,
-  header,
-  none,
-  notDone,
-  questionList,
-  type ReportContext,
-  sourcesOf,
-} from "./context.js";
+import { groupBy, listSome } from "../text/strings.js";
+import { baselineSection, fixedSection, waivedSection } from "./accepted.js";
+import { appendix, conflictTable, header, notDone, questionList, type ReportContext, sourcesOf } from "./context.js";
 import { coverageSection } from "./coverage.js";
-import { findingBlock, headline } from "./findings.js";
+import { headline, kindOf, withoutMarks } from "./findings.js";
+import { cutTo, findingList } from "./groups.js";
 import { blocks, bullets, table, text } from "./markdown.js";
-import { decisionOf, phaseName, phaseTask } from "./verdict.js";
+import { featureSection, mendFirst } from "./overview.js";
+import { changesLine, sinceLine, uncountedLine } from "./standing.js";
+import { decisionOf, phaseName, phaseTask, urgentFirst } from "./verdict.js";
 
 export interface ReviewScope {
   readonly documents: readonly Document[];
@@ -27,18 +22,34 @@ export interface ReviewScope {
   readonly facts: readonly Fact[];
 }
 
+/** Up to this many findings need no overview. */
+const FEW = 8;
+/** Up to this many are all listed. Past it, each rule shows its first rows, and its reviewer's page has the rest. */
+const SHORT_REPORT = 80;
+const ROWS = { P0: 30, P1: 15, P2: 5 };
+
 /** `07_review_unified.md`. The verdict and the next step come first. */
 export function reviewReport(review: Review, scope: ReviewScope | undefined, report: ReportContext): string {
   const { say } = report;
-  const { gate, findings, thresholds } = review;
+  const { gate, thresholds, changes, since } = review;
+  const findings = changes?.last_run ? review.findings : withoutMarks(review.findings);
   const blocking = gate.result === "reject" ? blockingFindings(findings, review) : [];
-  const list = (shown: readonly Finding[]) => (shown.length > 0 ? shown.map((it) => findingBlock(it, say)) : none(say));
-  const counted = (severity: string) => list(findings.filter((it) => isCounted(it) && it.severity === severity));
+  const features = review.documents ? featureVerdicts(review) : [];
+  const urgent = urgentFirst(findings.filter(isCounted), { features }).map(({ finding }) => finding);
+  const open = findings.filter(({ suppressed }) => !suppressed);
+  const cut = (rows: number) => (open.length > SHORT_REPORT ? cutTo(rows, report) : undefined);
+  const counted = (severity: Severity) =>
+    findingList(
+      urgent.filter((it) => it.severity === severity),
+      say,
+      cut(ROWS[severity]),
+    );
   const apart = (title: string, why: string, shown: readonly Finding[]) =>
-    shown.length > 0 && [title, why, list(shown)];
+    shown.length > 0 && [title, why, findingList(shown, say, cut(ROWS.P2))];
   // A row of a review that was not finished has passed nothing.
-  const row = (n: number, limit = Number.POSITIVE_INFINITY) =>
-    n >= limit ? "**FAIL**" : gate.result === "blocked" ? "–" : "PASS";
+  const row = (severity: Severity) =>
+    blocking.some((it) => it.severity === severity) ? "**FAIL**" : gate.result === "blocked" ? "–" : "PASS";
+  const each = features.length > 1 ? say(", per feature", "（機能ごと）") : "";
   return blocks(
     "# Unified Review",
     header(report, sourcesOf(review), scopeLine(scope, say)),
@@ -48,15 +59,24 @@ export function reviewReport(review: Review, scope: ReviewScope | undefined, rep
     table(
       ["Severity", "Count", "Threshold", "Result"],
       [
-        ["P0 (Blocker)", String(gate.p0_count), `${thresholds.p0} = veto`, row(gate.p0_count, thresholds.p0)],
-        ["P1 (Major)", String(gate.p1_count), `${thresholds.p1} = reject`, row(gate.p1_count, thresholds.p1)],
-        ["P2 (Minor)", String(gate.p2_count), "-", row(gate.p2_count)],
+        ["P0 (Blocker)", String(gate.p0_count), `${thresholds.p0} = veto${each}`, row("P0")],
+        ["P1 (Major)", String(gate.p1_count), `${thresholds.p1} = reject${each}`, row("P1")],
+        ["P2 (Minor)", String(gate.p2_count), "-", row("P2")],
       ],
     ),
-    bullets(notDone(review, report)),
+    bullets([
+      ...[
+        ...(since ? [sinceLine(since, say)] : []),
+        ...(changes ? [changesLine(changes, say)] : []),
+        ...uncountedLine(findings, say),
+      ].map(text),
+      ...notDone(review, report),
+    ]),
+    urgent.length > FEW && mendFirst(urgent, new Set(blocking), say),
+    features.length > 1 && featureSection(features, say),
     `## P0 Issues (Blocker) - ${say("mend at once", "即時対応必須")}`,
     counted("P0"),
-    `## P1 Issues (Major) - ${say(`${thresholds.p1} or more reject`, `${thresholds.p1} 件以上で差し戻し`)}`,
+    `## P1 Issues (Major) - ${say(`${thresholds.p1} or more reject`, `${thresholds.p1} 件以上で差し戻し`)}${each}`,
     counted("P1"),
     `## P2 Issues (Minor) - ${say("to do", "要対応リスト")}`,
     counted("P2"),
@@ -66,7 +86,7 @@ export function reviewReport(review: Review, scope: ReviewScope | undefined, rep
         "A model found these. The gate does not count them; each says why.",
         "モデルによる指摘です。ゲートには算入していません（理由は各項目に記載）。",
       ),
-      findings.filter((it) => it.verified && it.advisory && !it.stale),
+      open.filter((it) => it.verified && it.advisory && !it.stale),
     ),
     apart(
       "## Stale Findings",
@@ -74,7 +94,7 @@ export function reviewReport(review: Review, scope: ReviewScope | undefined, rep
         "A model found these in text that has since changed. They are not counted until a model reviews it again.",
         "モデルによる指摘ですが、引用箇所がその後変更されました。モデルが再びレビューするまで算入しません。",
       ),
-      findings.filter((it) => it.stale),
+      open.filter((it) => it.stale),
     ),
     apart(
       "## Unverified Findings",
@@ -84,6 +104,9 @@ export function reviewReport(review: Review, scope: ReviewScope | undefined, rep
       ),
       findings.filter((it) => !it.verified),
     ),
+    fixedSection(changes, say),
+    waivedSection(findings, say),
+    baselineSection(findings, say),
     "## Conflicts Resolved",
     conflictTable(review.conflicts, say),
     "## Recommended Return Phase",
@@ -117,12 +140,17 @@ function documentsLine(documents: readonly Document[], say: Say): string {
   return `${text(
     listSome(
       documents.map((it) => it.path),
-      10,
+      5,
     ),
   )} (${read})`;
 }
 
-function nextStep({ gate }: Review, blocking: readonly Finding[], isOutside: boolean, say: Say): string {
+function nextStep(
+  { gate, findings, since }: Review,
+  blocking: readonly Finding[],
+  isOutside: boolean,
+  say: Say,
+): string {
   // Neither `resume` nor `review` would ask outside reviewers again.
   const again = (command: string) =>
     isOutside
@@ -143,7 +171,9 @@ function nextStep({ gate }: Review, blocking: readonly Finding[], isOutside: boo
           "Nothing blocks the work. The findings below can be mended as you go.",
           "作業を止める指摘はありません。下記の指摘は順次対応してください。",
         )
-      : say("Nothing was found to mend.", "対応が必要な指摘はありません。");
+      : findings.some(({ suppressed }) => suppressed) || since
+        ? say("Nothing new was found to mend.", "新たに対応が必要な指摘はありません。")
+        : say("Nothing was found to mend.", "対応が必要な指摘はありません。");
   }
   const ids = listSome(
     blocking.map((it) => it.id),
@@ -160,7 +190,16 @@ function returnPhases({ gate }: Review, blocking: readonly Finding[], say: Say):
   return [
     table(
       [say("Finding", "指摘内容"), say("Return to", "推奨戻り先")],
-      blocking.map((finding) => [text(`${finding.id}: ${headline(finding, 80)}`), phaseName(finding.return_phase)]),
+      [...groupBy(blocking, (it) => (blocking.length > FEW ? `${it.return_phase} ${kindOf(it)}` : it)).values()].map(
+        ([finding, ...others]) => [
+          text(
+            others.length > 0
+              ? `${finding.id}${say(` and ${others.length} more`, ` ほか ${others.length} 件`)}: ${kindOf(finding)}`
+              : `${finding.id}: ${headline(finding, 80)}`,
+          ),
+          phaseName(finding.return_phase),
+        ],
+      ),
     ),
     say(
       `**Overall**: back to Phase ${phase}, the earliest that a blocking finding asks for (${first}): ${phaseTask(phase, say)}.`,

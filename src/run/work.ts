@@ -45,6 +45,10 @@ export class Work {
     return this.path("plan", "events.jsonl");
   }
 
+  get waiverLog(): string {
+    return this.path("waivers", "events.jsonl");
+  }
+
   get teamFolder(): string {
     return this.path("team");
   }
@@ -84,7 +88,7 @@ export class Work {
     const ids = this.runIds();
     const id =
       prefix === undefined
-        ? (ids.findLast((it) => !this.#isRefresh(it) && this.believes(this.path("runs", it, "events.jsonl"))) ??
+        ? (ids.findLast((it) => !this.isRefresh(it) && this.believes(this.path("runs", it, "events.jsonl"))) ??
           ids.at(-1))
         : matchId(prefix, ids, "run");
     if (id !== undefined) return id;
@@ -104,11 +108,11 @@ export class Work {
   /** Oldest first, with any that died before their first event. */
   refreshIds(): string[] {
     return entriesOf(this.path("runs"))
-      .flatMap(({ name }) => (this.#isRefresh(name) ? name : []))
+      .flatMap(({ name }) => (this.isRefresh(name) ? name : []))
       .sort();
   }
 
-  #isRefresh(id: string): boolean {
+  isRefresh(id: string): boolean {
     return existsSync(this.path("runs", id, "refresh"));
   }
 

@@ -3,6 +3,7 @@ import { type Review, withGaps } from "../reduce/settle.js";
 import { modeOf } from "../repo/scope.js";
 import { answerOf } from "../report/task.js";
 import { totalOf } from "../run/ledger.js";
+import { converge } from "./converge.js";
 import type { Outcome } from "./jobs.js";
 import type { Reviewed } from "./phases.js";
 import { publish } from "./publish.js";
@@ -11,11 +12,14 @@ import type { Result } from "./result.js";
 import type { Job } from "./scene.js";
 
 /** Decides the gate on all that was and was not done, writes the reports, and ends or pauses the run. */
-export async function conclude(job: Job, { command }: JobRequest, outcome: Outcome): Promise<Result> {
+export async function conclude(job: Job, request: JobRequest, outcome: Outcome): Promise<Result> {
   const { run } = job;
+  const { command } = request;
   const { explored, organized, asked } = outcome;
   const unfinished = unfinishedWork(outcome);
-  const reviewed = outcome.reviewed && { ...outcome.reviewed, result: withGaps(outcome.reviewed.result, unfinished) };
+  const judged = outcome.reviewed && { ...outcome.reviewed, result: withGaps(outcome.reviewed.result, unfinished) };
+  const updates = request.command === "review" && request.updateBaseline === true;
+  const { reviewed, baseline } = judged ? await converge(job, judged, updates) : {};
   const gate = reviewed && (await recordGate(job, reviewed));
   const reports = await publish(job, { ...outcome, reviewed }, gate);
 
@@ -31,6 +35,7 @@ export async function conclude(job: Job, { command }: JobRequest, outcome: Outco
     artifacts: reports.map(({ path, type }) => ({ path, type })),
     models: [...new Set([...job.targets.values()].map((target) => target.name))].sort(),
     blockers,
+    ...(baseline && { baseline }),
     warnings: [
       ...new Set([
         ...blockers,

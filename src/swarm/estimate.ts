@@ -10,10 +10,10 @@ import { shardsOf } from "./brief.js";
 import { sizesOf } from "./consult.js";
 import { askFor } from "./conversation.js";
 import { exploring } from "./explorers.js";
+import { subjectsOf } from "./jobs.js";
 import { organizing } from "./organizers.js";
-import { reviewing } from "./reviewers.js";
 import { rulesOf, type Scene } from "./scene.js";
-import { loadSubjects } from "./subjects.js";
+import { reviewingSince } from "./since.js";
 import type { Part } from "./team.js";
 import type { Assignment } from "./turn.js";
 
@@ -25,7 +25,12 @@ const TOKENS_PER_ANSWER = 1000;
 const TOKENS_PER_HEARING = 3000;
 
 /** Runs the rule passes, and sizes the requests that they would lead to. Calls no model and writes nothing. */
-export async function estimateJob(scene: Scene, command: "run" | "explore" | "review", files: readonly string[]) {
+export async function estimateJob(
+  scene: Scene,
+  command: "run" | "explore" | "review",
+  files: readonly string[],
+  since?: string,
+) {
   const { team, say } = scene;
   const rows: Spend[] = [];
   const bill = async (part: Part, sizes: (room: number) => readonly number[]) => {
@@ -65,10 +70,10 @@ export async function estimateJob(scene: Scene, command: "run" | "explore" | "re
   if (command === "review") rows.length = 0;
   const known = (fact: FactDraft) => ({ ...fact, aspect: "", origin: "rule" as const, verified: true, sources: [] });
   const facts = explored.flatMap((found) => found.facts.map(known));
-  const subjects = command === "explore" ? undefined : await loadSubjects(scene, files);
+  const subjects = command === "explore" ? undefined : await subjectsOf(scene, files, since);
   const reviewers = team.partsOf("reviewer").filter(({ role }) => subjects?.filesFor(role).length);
-  if (subjects && reviewers.length > 0) {
-    await pass(reviewers, reviewing(scene, subjects, facts));
+  if (subjects && reviewers.length > 0 && subjects.branch?.changed.length !== 0) {
+    await pass(reviewers, reviewingSince(scene, subjects, facts));
     const aggregator = aggregatorFor(scene, reviewers);
     if (aggregator) await bill(aggregator, () => [TOKENS_PER_HEARING]);
   }

@@ -11,6 +11,9 @@ import { MB, readText } from "../text/file.js";
 import { maskDeep } from "../text/secrets.js";
 import { isRecord } from "../text/strings.js";
 import { parseData } from "../text/yaml.js";
+import { accept } from "./accept.js";
+import { readBaseline } from "./baseline-file.js";
+import { withBranch } from "./branch.js";
 import { lastModelWork } from "./kept.js";
 import type { Explored, Organized, Reviewed } from "./phases.js";
 import { explore, organize, propose, review, settleExplorers, settleReviewers } from "./phases.js";
@@ -41,15 +44,17 @@ export async function prepareJob(scene: Scene, request: JobRequest): Promise<(jo
     case "explore":
       return async (job) => ({ explored: await explore(job) });
     case "review": {
-      const subjects = await loadSubjects(scene, request.files);
-      return async (job) => ({ reviewed: await review(job, subjects, await factsByRules(job, subjects)) });
+      const subjects = await subjectsOf(scene, request.files, request.since);
+      return async (job) => ({
+        reviewed: accept(job, subjects, await review(job, subjects, await factsByRules(job, subjects))),
+      });
     }
     case "run": {
-      const subjects = await loadSubjects(scene, []);
+      const subjects = await subjectsOf(scene);
       return (job) => mainJob(job, subjects);
     }
     case "refresh": {
-      const subjects = await loadSubjects(scene, []);
+      const subjects = await subjectsOf(scene);
       return (job) => refresh(job, subjects, request.organize);
     }
     case "aggregate": {
@@ -59,27 +64,36 @@ export async function prepareJob(scene: Scene, request: JobRequest): Promise<(jo
     }
     case "organize": {
       if (request.report !== undefined) return organizeFrom(scene, request.report);
-      const subjects = await loadSubjects(scene, []);
+      const subjects = await subjectsOf(scene);
       return (job) => organizeOnly(job, subjects);
     }
   }
 }
 
+export async function subjectsOf(scene: Scene, named: readonly string[] = [], since?: string): Promise<Subjects> {
+  // Only to refuse a broken baseline before anything is spent.
+  readBaseline(scene.work);
+  const subjects = await loadSubjects(scene, named);
+  return since === undefined ? subjects : withBranch(scene, subjects, since);
+}
+
 /** What a review alone compares the requirements with. No model is paid for it, and the map's report stays as it is. */
-async function factsByRules(job: Job, { documents }: Subjects): Promise<readonly Fact[]> {
-  if (documents.length === 0 || modeOf(job.repo) === "greenfield") return [];
+async function factsByRules(job: Job, { documents, branch }: Subjects): Promise<readonly Fact[]> {
+  if (documents.length === 0 || branch?.changed.length === 0 || modeOf(job.repo) === "greenfield") return [];
   return (await explore({ ...job, targets: new Map(), progress: () => {} })).result.facts;
 }
 
 /** The standing job: map the code, review the requirements, propose changes to the plan. */
 async function mainJob(job: Job, subjects: Subjects): Promise<Outcome> {
   const explored = await explore(job);
-  const reviewed = await review(job, subjects, explored.result.facts);
+  const reviewed = accept(job, subjects, await review(job, subjects, explored.result.facts));
   return { explored, reviewed, organized: await organizeAfter(job, subjects, explored, reviewed) };
 }
 
 function organizeAfter(job: Job, { documents }: Subjects, explored: Explored, reviewed: Reviewed): Promise<Organized> {
-  const [{ facts }, { findings }] = [explored.result, reviewed.result];
+  const { facts } = explored.result;
+  // The baseline puts work off, and a waiver says that there is none.
+  const findings = reviewed.result.findings.filter(({ suppressed }) => suppressed !== "waived");
   return organize(job, { documents, facts, findings, parents: [explored.event, reviewed.event] });
 }
 
@@ -90,7 +104,8 @@ async function refresh(job: Job, subjects: Subjects, organizes: boolean): Promis
   // Read last, so as not to miss a model's run that has ended meanwhile.
   const kept = lastModelWork(job.work, subjects.read);
   const explored = { ...mapped, result: withKeptFacts(mapped.result, kept.facts) };
-  const reviewed = { ...checked, result: withDoubts(withKeptFindings(checked.result, kept.findings, job.say), job.say) };
+  const all = accept(job, subjects, { ...checked, result: withKeptFindings(checked.result, kept.findings, job.say) });
+  const reviewed = { ...all, result: withDoubts(all.result, job.say) };
   return {
     explored,
     reviewed,

@@ -39,7 +39,7 @@ function standingRuns(work: Work) {
   let isMapped = false;
   const seen = new Set<string>();
   const gradeOf = (it: Finding) => `${it.fingerprint} ${it.severity} ${isCounted(it)}`;
-  // A review of named files speaks only for those, and an unfinished one overrules nothing.
+  // A review of named files speaks only for those, and a branch's or an unfinished one overrules nothing.
   const covered: string[] = [];
   const isCovered = (path: string) => covered.some((it) => it === "" || path === it || path.startsWith(`${it}/`));
   const isOverruled = ({ evidence }: Finding) =>
@@ -52,14 +52,15 @@ function standingRuns(work: Work) {
     const facts = maps ? result.facts.filter((it) => it.origin === "model" && it.verified) : [];
     // A rule's finding whose weight was disputed and ruled on may owe that weight to a model.
     const disputed = new Set(result.conflicts.map(({ subject }) => subject));
-    const findings = result.findings.filter(
-      (it) => it.verified && (it.origin === "model" || (disputed.has(it.id) && it.note)) && !isOverruled(it),
-    );
+    const findings = result.findings
+      .filter((it) => it.verified && (it.origin === "model" || (disputed.has(it.id) && it.note)) && !isOverruled(it))
+      // Whether it is waived, or new, is for the refresh to say.
+      .map(({ suppressed: _suppressed, reason: _reason, by_comment: _by, change: _change, ...finding }) => finding);
     // Unfinished reviews may repeat one finding at every save, and the newest is enough.
     const news = findings.filter((it) => !seen.has(gradeOf(it)));
     for (const it of news) seen.add(gradeOf(it));
     const named = request.command === "review" && request.files.length > 0 ? request.files : [""];
-    const scope = (reviews && result.blockers.length === 0 ? named : [])
+    const scope = (reviews && result.blockers.length === 0 && !result.since ? named : [])
       .map((name) => relativePath(work.root, resolve(work.root, name)))
       .filter((path) => !isCovered(path));
     if (maps || news.length > 0 || scope.length > 0) runs.push({ id, facts, findings: news });

@@ -1,9 +1,17 @@
 import { Backlog } from "../backlog/backlog.js";
 import type { StoredDiff } from "../plan/shapes.js";
 import { transformOrganizerReportToDiffs } from "../plan/transform.js";
+import { join } from "../reduce/bundle.js";
 import type { SwarmKind } from "../reduce/envelope.js";
-import type { FindingPolicy } from "../reduce/findings.js";
-import { type Context, type Merged, type Review, settleContext, settleReview } from "../reduce/settle.js";
+import {
+  type Context,
+  type Merged,
+  nothingToReview,
+  type Review,
+  type ReviewPolicy,
+  settleContext,
+  settleReview,
+} from "../reduce/settle.js";
 import type { Fact, Finding } from "../reduce/shapes.js";
 import type { SourceFile } from "../repo/cite.js";
 import { modeOf, type Scope, scopeOf } from "../repo/scope.js";
@@ -14,8 +22,9 @@ import { explorerHandoff, exploring } from "./explorers.js";
 import { fanOut, type Gathered } from "./fan-out.js";
 import type { Handoff } from "./handoff.js";
 import { organizing } from "./organizers.js";
-import { reviewerHandoff, reviewing } from "./reviewers.js";
+import { reviewerHandoff } from "./reviewers.js";
 import type { Job } from "./scene.js";
+import { oldClaims, reviewingSince, without } from "./since.js";
 import type { Subjects } from "./subjects.js";
 import { ableParts, takeTurn } from "./turn.js";
 
@@ -34,8 +43,9 @@ export interface Explored extends Swarmed<Context> {
 }
 
 export interface Reviewed extends Swarmed<Review> {
-  /** Absent for outside envelopes. */
+  /** Both are absent for outside envelopes. */
   readonly scope?: ReviewScope;
+  readonly subjects?: Subjects;
 }
 
 export interface Organized {
@@ -62,8 +72,16 @@ export async function explore(job: Job): Promise<Explored> {
 
 /** Phases 5 and 6. */
 export async function review(job: Job, subjects: Subjects, facts: readonly Fact[]): Promise<Reviewed> {
-  const { documents, gaps, read } = subjects;
-  const assignment = reviewing(job, subjects, facts);
+  const { documents, gaps, read, branch } = subjects;
+  const paths = new Set(documents.map(({ path }) => path));
+  const since = branch && { ref: branch.ref, base: branch.base, changed: branch.changed, left_out: 0 };
+  if (since?.changed.length === 0 && gaps.length === 0) {
+    const result = { ...nothingToReview({ thresholds: job.settings.gate, documents: paths }), since };
+    const nothing = { bundle: join([]), events: [], handoffs: [] };
+    const scope = { documents, sourceFiles: 0, facts: [] };
+    return { ...(await settled(job, "reviewer", nothing, result, [], [])), scope, subjects };
+  }
+  const assignment = reviewingSince(job, subjects, facts);
   const parts = ableParts(job, job.team.partsOf("reviewer")).filter(({ role }) => subjects.filesFor(role).length > 0);
   const gathered = await fanOut(job, "reviewer", parts, async (part) =>
     reported(job, reviewerHandoff(job, subjects, await takeTurn(job, part, assignment))),
@@ -71,9 +89,19 @@ export async function review(job: Job, subjects: Subjects, facts: readonly Fact[
   const modelFindings = job.settings.gate.model_findings === "advisory" ? "advisory" : "refute";
   const sourceFiles = new Set(parts.flatMap(({ role }) => (role.subject === "code" ? subjects.filesFor(role) : [])))
     .size;
+  const old = branch && (await oldClaims(job, branch, facts, gathered.handoffs));
+  const { result, handoffs, ...rest } = await settleReviewers(
+    job,
+    gathered,
+    { gaps, modelFindings, old, documents: paths },
+    read,
+  );
   return {
-    ...(await settleReviewers(job, gathered, { gaps, modelFindings }, read)),
+    ...rest,
+    result: since ? { ...result, since: { ...since, left_out: result.leftOut.length } } : result,
+    handoffs: old ? handoffs.map((handoff) => without(old, handoff)) : handoffs,
     scope: { documents, sourceFiles, facts },
+    subjects,
   };
 }
 
@@ -84,7 +112,7 @@ export async function settleExplorers(job: Job, gathered: Gathered): Promise<Swa
 export async function settleReviewers(
   job: Job,
   gathered: Gathered,
-  policy: { readonly gaps: readonly string[]; readonly modelFindings: FindingPolicy["modelFindings"] },
+  policy: Omit<ReviewPolicy, "say" | "adjudicate" | "thresholds">,
   read: (path: string) => SourceFile | undefined,
 ): Promise<Swarmed<Review>> {
   const { adjudicate, events, budgetStops } = hearings(job, aggregatorFor(job, partsIn(gathered)), read);

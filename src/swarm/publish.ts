@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { writeFault } from "../errors.js";
 import { writeWhole } from "../log/atomic.js";
 import { aspectOfAgent, type SwarmKind } from "../reduce/envelope.js";
+import type { Source } from "../reduce/shapes.js";
 import type { ReportContext } from "../report/context.js";
 import { diffsReport } from "../report/diffs.js";
 import { animaPage } from "../report/page.js";
@@ -60,10 +61,17 @@ function reportsOf(job: Job, { explored, reviewed, organized, asked }: Outcome, 
     reports.push({ name, type, text, parents });
   const base = { say: job.say, runId: run.id, date: run.state.started?.timestamp.slice(0, 10) ?? "" };
 
+  const keyOf = ({ agent_id, anima, original_id }: Source) => JSON.stringify([agent_id, anima, original_id]);
+  const findingOf = new Map(reviewed?.result.findings.flatMap((it) => it.sources.map((source) => [keyOf(source), it])));
+
   const swarm = (kind: SwarmKind, handoffs: readonly Handoff[]): ReportContext => {
     const pages = pageNames(PAGE_FOLDERS[kind], handoffs);
-    for (const [handoff, name] of pages)
-      reports.push({ name, text: animaPage(handoff, base), parents: handoff.events });
+    for (const [handoff, name] of pages) {
+      const text = animaPage(handoff, base, (original_id) =>
+        findingOf.get(keyOf({ ...handoff.envelope, original_id })),
+      );
+      reports.push({ name, text, parents: handoff.events });
+    }
     const worked = new Set(handoffs.map(({ envelope }) => envelope.agent_id));
     const absent =
       handoffs.length > 0 ? job.team.roles.filter((role) => role.kind === kind && !worked.has(role.name)) : [];

@@ -4,7 +4,12 @@ import * as z from "zod";
 export const JobRequest = z.discriminatedUnion("command", [
   z.object({ command: z.literal("run") }),
   z.object({ command: z.literal("explore") }),
-  z.object({ command: z.literal("review"), files: z.array(z.string()) }),
+  z.object({
+    command: z.literal("review"),
+    files: z.array(z.string()),
+    since: z.string().optional(),
+    updateBaseline: z.boolean().optional(),
+  }),
   z.object({ command: z.literal("aggregate"), files: z.array(z.string()) }),
   z.object({ command: z.literal("organize"), report: z.string().optional() }),
   z.object({ command: z.literal("ask"), text: z.string(), to: z.string().optional() }),

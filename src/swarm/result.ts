@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { StoredDiff } from "../plan/shapes.js";
+import { BaselineUpdate } from "../reduce/baseline.js";
 import { Aggregate } from "../reduce/result.js";
 import { TaskAnswer } from "../report/task.js";
 import { Usage } from "../run/ledger.js";
@@ -14,6 +15,8 @@ export const Result = Aggregate.extend({
   models: z.array(z.string()),
   /** Why it is blocked, or why a reject may not be the whole of it. Also among `warnings`. */
   blockers: z.array(z.string()),
+  /** What `--update-baseline` did. */
+  baseline: BaselineUpdate.optional(),
   usage: Usage,
   diffs: z.array(StoredDiff),
   ...TaskAnswer.partial().shape,

@@ -4,6 +4,7 @@ import { filesMatching } from "../checks/review/patterns.js";
 import type { SourceFile } from "../repo/cite.js";
 import { relativePath } from "../repo/repo.js";
 import { languageOf, productFiles } from "../repo/scope.js";
+import type { Branch } from "./branch.js";
 import { loadRequirements, type Requirements } from "./requirements.js";
 import type { Role } from "./roles.js";
 import type { Scene } from "./scene.js";
@@ -11,6 +12,12 @@ import type { Scene } from "./scene.js";
 /** What there is to review: the requirements, and for roles that judge code, the code. */
 export interface Subjects extends Requirements {
   filesFor(role: Role): readonly SourceFile[];
+  /** The files and folders that were named, relative to the project. Absent if none was. */
+  readonly named?: readonly string[];
+  /** Whether a path lies in what was named. */
+  covers(path: string): boolean;
+  /** Set if only what a branch changed is under review. */
+  readonly branch?: Branch;
 }
 
 export async function loadSubjects(scene: Scene, named: readonly string[]): Promise<Subjects> {
@@ -56,7 +63,7 @@ export async function loadSubjects(scene: Scene, named: readonly string[]): Prom
     chosen.set(role, files);
     return files;
   };
-  return { ...requirements, filesFor };
+  return { ...requirements, filesFor, covers: isNamed, ...(named.length > 0 && { named: within }) };
 }
 
 /** A mistyped glob would otherwise look like a clean result. */

@@ -55,6 +55,20 @@ export const JOBS = {
             ),
           ],
   },
+  waive: {
+    text: ({ waived, fingerprint, severity, rule, path, description, baseline }, say) => [
+      oneLine(`${fingerprint}  ${severity}  ${rule}  ${path}  ${clip(description, 160)}`),
+      waived
+        ? say(
+            `Waived: the gate no longer counts it. Commit ${baseline}. \`animaworks waive ${fingerprint} --revoke\` takes it back.`,
+            `免除しました。今後ゲートには算入しません。${baseline} をコミットしてください。\`animaworks waive ${fingerprint} --revoke\` で取り消せます。`,
+          )
+        : say(
+            `The gate counts it again. Commit ${baseline}.`,
+            `再びゲートに算入します。${baseline} をコミットしてください。`,
+          ),
+    ],
+  },
   rules: { text: ({ rules }, say) => rulesText(rules, say) },
   spec: {
     text: ({ documents }) =>

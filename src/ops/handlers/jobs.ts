@@ -22,8 +22,9 @@ export function explore(driver: Driver, options: RunOptions) {
   return startJob(driver, { command: "explore" }, options);
 }
 
-export function review(driver: Driver, { files, ...options }: WithFiles) {
-  return startJob(driver, { command: "review", files }, options);
+export function review(driver: Driver, given: WithFiles & { since?: string; updateBaseline?: boolean }) {
+  const { files, since, updateBaseline, ...options } = given;
+  return startJob(driver, { command: "review", files, since, updateBaseline }, options);
 }
 
 export function aggregate(driver: Driver, { files, ...options }: WithFiles) {
@@ -41,10 +42,10 @@ export function resume(driver: Driver, { run, ...options }: RunOptions & { run?:
 
 export async function estimate(
   driver: Driver,
-  { command, files, budget }: WithFiles & { command: "run" | "explore" | "review" },
+  { command, files, since, budget }: WithFiles & { command: "run" | "explore" | "review"; since?: string },
 ): Promise<Estimate> {
   // Nothing is sent, so no key is needed to ask what a model would cost.
   const scene = await setScene(openProject(driver), { needsEndpoint: false });
   const { usd, tokens } = scene.settings.budget;
-  return { dry_run: true, ...(await estimateJob(scene, command, files)), cap: { usd, tokens, ...budget } };
+  return { dry_run: true, ...(await estimateJob(scene, command, files, since)), cap: { usd, tokens, ...budget } };
 }

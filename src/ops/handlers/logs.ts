@@ -16,13 +16,14 @@ import type { Context } from "../table.js";
 
 const FOLLOW_POLL_MS = 100;
 
-/** The log that RUN or FILE names: a file, a folder that holds one, `plan`, `team`, a run's id, or else the latest run. */
+/** The log that RUN or FILE names: a file, a folder that holds one, `plan`, `team`, `waivers`, a run's id, or else the latest run. */
 export function findLog(work: Work, source: string | undefined): { path: string; run?: string } {
   if (source !== undefined) {
     const path = resolve(work.root, source);
     const file = [path, join(path, "events.jsonl")].find((it) => existsSync(it) && statSync(it).isFile());
     if (file) return { path: file };
     if (source === "plan") return { path: work.planLog };
+    if (source === "waivers") return { path: work.waiverLog };
     if (source === "team") return { path: segmentPath(work.teamFolder, Math.max(1, lastSegment(work.teamFolder))) };
     if (/[\\/.]/.test(source)) throw new InputError("not_found", `${source} does not exist. Check the path.`);
   }
@@ -63,10 +64,10 @@ export async function log(context: Context, { source, follow }: { source?: strin
 export function verify(context: Context, { source, all }: { source?: string; all?: boolean }) {
   if (all && source !== undefined) throw new InputError("usage", "Name one log, or give --all, but not both.");
   const work = openWork(context);
-  const hasPlan = existsSync(work.planLog) || existsSync(`${work.planLog}.head`);
+  const lasting = [work.planLog, work.waiverLog].filter((path) => existsSync(path) || existsSync(`${path}.head`));
   const segments = Array.from({ length: lastSegment(work.teamFolder) }, (_, i) => segmentPath(work.teamFolder, i + 1));
   const paths = all
-    ? [...work.runIds().map((id) => work.runLog(id)), ...(hasPlan ? [work.planLog] : []), ...segments]
+    ? [...work.runIds().map((id) => work.runLog(id)), ...lasting, ...segments]
     : [findLog(work, source).path];
   const logs = paths.map((path) => ({ path: pathWithin(work.root, path) ?? path, ...verifyLog(path) }));
   return {

@@ -1,14 +1,13 @@
 import type * as z from "zod";
 import type { StoredDiff } from "../../plan/shapes.js";
-import { isCounted } from "../../reduce/gate.js";
 import type { Aggregate } from "../../reduce/result.js";
 import type { Usage } from "../../run/ledger.js";
 import { count, type Say } from "../../text/locale.js";
 import { clip, oneLine } from "../../text/strings.js";
-import { headline } from "../findings.js";
 import type { TaskAnswer } from "../task.js";
 import { tally } from "../unified-context.js";
 import { decisionOf } from "../verdict.js";
+import { reviewText } from "./review.js";
 import { columns } from "./tree.js";
 
 interface Summed extends Aggregate {
@@ -30,12 +29,6 @@ export function resultText(result: Summed, say: Say): string[] {
     : result.status === "blocked"
       ? "BLOCKED"
       : say("DONE", "完了");
-  const counted = result.findings.filter(isCounted);
-  const listed = counted.slice(0, MAX_FINDINGS).map((finding) => {
-    const [place] = finding.evidence;
-    return [finding.id, place ? `${place.path}:${place.line}` : (finding.location ?? ""), headline(finding, 100)];
-  });
-  const [more, apart] = [counted.length - listed.length, result.findings.length - counted.length];
   const notes = [
     ...blockers,
     ...result.warnings.filter((it) => !blockers.includes(it) && /did not finish|完了していません/.test(it)),
@@ -43,16 +36,7 @@ export function resultText(result: Summed, say: Say): string[] {
   return [
     verdict,
     ...notes.map((note) => `  ${oneLine(note)}`),
-    ...columns(listed).map((line) => `  ${line}`),
-    ...(more > 0 ? [say(`  and ${more} more`, `  ほか ${more} 件`)] : []),
-    ...(apart > 0
-      ? [
-          say(
-            `  ${apart} unverified, advisory or stale, not counted`,
-            `  未検証・参考・未確認の指摘 ${apart} 件（算入せず）`,
-          ),
-        ]
-      : []),
+    ...reviewText(result, say),
     "",
     ...columns(
       result.artifacts.flatMap(({ path, type }) =>

@@ -1,0 +1,19 @@
+import { realpathSync } from "node:fs";
+import { posix } from "node:path";
+import { attempt } from "../log/owner.js";
+import { pathWithin } from "../repo/repo.js";
+import { annotationsOf } from "../report/github.js";
+import { sarifOf } from "../report/sarif.js";
+import type { Result } from "../swarm/result.js";
+import type { Say } from "../text/locale.js";
+
+/** A result as `--format sarif` or `--format github` prints it. */
+export function formatted(format: string, result: Result, root: string, say: Say): string[] {
+  // GitHub knows a file by its path in the repository, of which the project may be one folder.
+  const workspace = process.env.GITHUB_WORKSPACE;
+  const folder = workspace && attempt(() => pathWithin(realpathSync(workspace), realpathSync(root)));
+  const locate = (path: string) => (folder ? posix.join(folder, path) : path);
+  return format === "sarif"
+    ? [JSON.stringify(sarifOf(result, say, locate), null, 2)]
+    : annotationsOf(result, say, locate);
+}

@@ -1,0 +1,80 @@
+import * as z from "zod";
+import { byFingerprint, covers, type IsFixed, isStanding, Known, knownOf } from "./known.js";
+import type { Finding } from "./shapes.js";
+
+/** Every finding that no review has yet shown to be fixed. Those of the last run have their ids. */
+export const Standing = z.object({
+  version: z.literal(1),
+  run_id: z.string(),
+  findings: z.array(Known.extend({ id: z.string().optional(), description: z.string() })),
+});
+export type Standing = z.infer<typeof Standing>;
+
+export const Changes = z.object({
+  /** `null` in the first review. */
+  last_run: z.string().nullable(),
+  new: z.number(),
+  fixed: z.number(),
+  unchanged: z.number(),
+  fixed_findings: z.array(
+    z.object({
+      fingerprint: z.string(),
+      severity: Known.shape.severity.out,
+      rule: z.string(),
+      path: z.string(),
+      description: z.string(),
+    }),
+  ),
+});
+export type Changes = z.infer<typeof Changes>;
+
+/** What a branch changed, for `--since`. */
+export const Since = z.object({
+  ref: z.string(),
+  /** The commit where the branch left `ref`. */
+  base: z.string(),
+  /** The files that were added, edited or deleted. Empty if no requirement changed. */
+  changed: z.array(z.string()),
+  /** How many findings were left out for being older than the branch. */
+  left_out: z.number(),
+});
+export type Since = z.infer<typeof Since>;
+
+/** Marks each finding as new or unchanged, and lists what is fixed. What the baseline holds is never new. */
+export function compare(given: readonly Finding[], last: Standing | null, isFixed: IsFixed) {
+  const before = byFingerprint(last?.findings ?? []);
+  const findings = given.map((finding): Finding => {
+    if (!isStanding(finding)) return finding;
+    const isOld = finding.suppressed === "baseline" || covers(before.get(finding.fingerprint), finding);
+    return { ...finding, change: isOld ? "unchanged" : "new" };
+  });
+  const fixed = [...before.values()].filter(isFixed);
+  const changes: Changes = {
+    last_run: last?.run_id ?? null,
+    new: findings.filter((it) => it.change === "new").length,
+    fixed: fixed.length,
+    unchanged: findings.filter((it) => it.change === "unchanged").length,
+    fixed_findings: fixed.map(({ fingerprint, severity, rule, path, description }) => ({
+      fingerprint,
+      severity,
+      rule,
+      path,
+      description,
+    })),
+  };
+  return { findings, changes };
+}
+
+/** What stands once a run has had its say. */
+export function standingAfter(
+  last: Standing | null,
+  run_id: string,
+  { findings, documents }: { readonly findings: readonly Finding[]; readonly documents?: ReadonlySet<string> },
+  isFixed: IsFixed,
+): Standing {
+  const unseen = (last?.findings ?? []).filter((it) => !isFixed(it)).map(({ id: _id, ...known }) => known);
+  const seen = findings
+    .filter(isStanding)
+    .map((it) => ({ ...knownOf(it, documents), id: it.id, description: it.description }));
+  return { version: 1, run_id, findings: [...byFingerprint([...unseen, ...seen]).values()] };
+}

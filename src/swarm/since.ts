@@ -1,0 +1,44 @@
+import { notFoundBefore } from "../reduce/branch.js";
+import type { FindingClaim } from "../reduce/envelope.js";
+import type { Fact, FindingDraft } from "../reduce/shapes.js";
+import { groupBy } from "../text/strings.js";
+import type { Branch } from "./branch.js";
+import type { Handoff } from "./handoff.js";
+import { reviewing } from "./reviewers.js";
+import { rulesOf, type Scene } from "./scene.js";
+import type { Subjects } from "./subjects.js";
+
+/** What the reviewers are asked to do. On a branch the rules still see the whole, and a model only what is edited. */
+export function reviewingSince(scene: Scene, subjects: Subjects, facts: readonly Fact[]): ReturnType<typeof reviewing> {
+  const whole = reviewing(scene, subjects, facts);
+  if (!subjects.branch) return whole;
+  const edited = reviewing(scene, subjects.branch.edited, facts);
+  return { ...whole, input: (role) => [whole.input(role), edited.input(role)], brief: edited.brief };
+}
+
+/** The claims that are not the branch's doing: they cite nothing that it touched, and no rule makes them only now. */
+export async function oldClaims(
+  scene: Scene,
+  branch: Branch,
+  facts: readonly Fact[],
+  handoffs: readonly Handoff[],
+): Promise<Set<FindingClaim>> {
+  const assignment = reviewing(scene, branch.before, facts);
+  const old = new Set<FindingClaim>();
+  for (const [role, sharing] of groupBy(handoffs, ({ part }) => part.role)) {
+    const before: FindingDraft[] = await assignment.rules(rulesOf(scene, role), role);
+    for (const { envelope } of sharing) {
+      const byRules = envelope.findings.filter(({ origin }) => origin === "rule");
+      const fresh = new Set(notFoundBefore(byRules, before));
+      for (const claim of envelope.findings) {
+        if (claim.verified && !fresh.has(claim) && !claim.evidence.some(branch.touches)) old.add(claim);
+      }
+    }
+  }
+  return old;
+}
+
+export function without(old: ReadonlySet<FindingClaim>, handoff: Handoff): Handoff {
+  const { envelope } = handoff;
+  return { ...handoff, envelope: { ...envelope, findings: envelope.findings.filter((claim) => !old.has(claim)) } };
+}
