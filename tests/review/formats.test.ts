@@ -14,7 +14,13 @@ const feature = (steps) => `Feature: Loan errors\nBackground:\nGiven a drill\nSc
 
 describe("the rules on Gherkin", () => {
   it.each([
-    ["many scenarios", feature(`Then it is due${"\nScenario: More\nThen it is due".repeat(12)}`), []],
+    [
+      "many scenarios",
+      feature(
+        `Then it is due${[..."abcdefghijklmnop"].map((c) => `\nScenario: Tool ${c}\nThen ${c.repeat(5)}`).join("")}`,
+      ),
+      [],
+    ],
     ["steps marked with *", feature("* I renew\n* it is due"), []],
     ["a result under And", feature("When I renew\nAnd I should see the date"), []],
     ["vague words in the setting", feature("Given some nice tools\nWhen I am happy\nThen it is due"), []],
@@ -28,8 +34,12 @@ describe("the rules on Gherkin", () => {
       feature("Then it ends quickly\nAnd properly\nAnd regularly"),
       [5, 6, 7].map((n) => `P2 vague-word ${n}`),
     ],
-    ["only success", "Feature: A\nScenario: B\nThen it is due", ["P2 no-failure-case 1"]],
-    ["a failure among the examples", "Feature: A\nScenario Outline: B\nThen <it>\nExamples:\n|it|\n|error|", []],
+    ["only success", "Feature: Able to pay\nScenario: B\nThen it is due", ["P2 no-failure-case 1"]],
+    [
+      "a failure among the examples",
+      "Feature: Able to pay\nScenario Outline: B\nThen <it>\nExamples:\n|it|\n|error|",
+      [],
+    ],
   ])("judge a feature with %s", async (_, text, findings) => {
     expect(await review(text, "a.feature")).toEqual(findings);
   });

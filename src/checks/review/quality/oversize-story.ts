@@ -1,8 +1,11 @@
 import { cite } from "../../../repo/cite.js";
-import { GHERKIN } from "../../../spec/format.js";
+import { GHERKIN, OWN_FORMAT } from "../../../spec/format.js";
 import { nameOf, type ReviewRule, subjectOf } from "../rule.js";
+import { tellsCapabilities } from "./told.js";
 
 const TOO_MANY = 10;
+/** Where a story is a whole capability, ten criteria are usual. */
+const TOO_MANY_IN_CAPABILITY = 15;
 
 export const oversizeStory: ReviewRule = {
   name: "oversize-story",
@@ -17,18 +20,20 @@ export const oversizeStory: ReviewRule = {
     good: "## US-1: Renew a loan\nAs a member, I want to renew a loan, so that I can finish the job.\n\nAcceptance criteria:\n- The new due date is shown",
   },
   *check({ documents, say }) {
-    for (const { file, format, stories } of documents) {
+    for (const document of documents) {
+      const { file, format, stories } = document;
       // A feature gathers the examples of a whole capability, and grows with it.
       if (format === GHERKIN) continue;
-      for (const story of stories.filter(({ criteria }) => criteria.length >= TOO_MANY)) {
+      const tooMany = tellsCapabilities(document) ? TOO_MANY_IN_CAPABILITY : TOO_MANY;
+      for (const story of stories.filter(({ criteria }) => criteria.length >= tooMany)) {
         const size = story.criteria.length;
-        const parts = Math.ceil(size / (TOO_MANY - 1));
+        const parts = Math.ceil(size / (tooMany - 1));
         yield {
-          severity: "P1",
+          severity: format === OWN_FORMAT ? "P1" : "P2",
           category: "not-atomic",
           description: say(
-            `${nameOf(story, say)} has ${size} acceptance criteria; a story should have at most ${TOO_MANY - 1}.`,
-            `${nameOf(story, say)}には受け入れ基準が ${size} 件あります。1 つのストーリーは ${TOO_MANY - 1} 件までが目安です。`,
+            `${nameOf(story, say)} has ${size} acceptance criteria; a story should have at most ${tooMany - 1}.`,
+            `${nameOf(story, say)}には受け入れ基準が ${size} 件あります。1 つのストーリーは ${tooMany - 1} 件までが目安です。`,
           ),
           fix: say(
             `Split it into ${parts} or more stories, one for each action of the user, and move each criterion to the story that it tests.`,

@@ -1,9 +1,9 @@
 import { cite, type SourceFile } from "../../../repo/cite.js";
-import type { Statement, Story } from "../../../spec/document.js";
+import type { Document, Statement, Story } from "../../../spec/document.js";
 import { GHERKIN, OWN_FORMAT } from "../../../spec/format.js";
 import type { Say } from "../../../text/locale.js";
 import { byText, groupBy, uniqueBy } from "../../../text/strings.js";
-import { nameOf, outcomeOf, type Remark, type ReviewRule, subjectOf } from "../rule.js";
+import { nameOf, type Remark, type ReviewRule, subjectOf } from "../rule.js";
 import { advice, type VagueUse, vagueUses } from "./vague-words.js";
 
 const TOO_MANY_IN_STORY = 3;
@@ -25,27 +25,24 @@ export const vagueWord: ReviewRule = {
     good: "- FR-1: The system shall send reminders at 09:00 each day.",
   },
   *check({ documents, say }) {
-    for (const { file, format, stories, requirements } of documents) {
+    for (const document of documents) {
+      const { file, format, stories, requirements } = document;
       const isStrict = format === OWN_FORMAT;
-      // "Given some orders" only sets the scene; a vague result is what cannot be checked.
-      const judged = (criterion: Statement) => (format === GHERKIN ? outcomeOf(criterion) : criterion);
       const scattered: VagueUse[] = [];
       const items: [Story | Statement, VagueUse[]][] = [
-        ...stories.map((story): [Story, VagueUse[]] => [
-          story,
-          [...vagueUses(story, true), ...story.criteria.flatMap((criterion) => vagueUses(judged(criterion), false))],
+        ...stories.map((story): [Story, VagueUse[]] => [story, usesIn(story, document)]),
+        ...requirements.map((statement): [Statement, VagueUse[]] => [
+          statement,
+          vagueUses(statement.prose, "rule", isStrict),
         ]),
-        ...requirements.map((statement): [Statement, VagueUse[]] => [statement, vagueUses(statement, false)]),
       ];
       for (const [item, uses] of items) {
-        // Real specs use "etc." and "some" freely and harmlessly, so there only the other words add up.
-        const weighty = uses.filter(({ gap }) => isStrict || (gap !== "list" && gap !== "amount"));
-        // A feature has any number of scenarios, so its words do not add up.
-        if ("title" in item && format !== GHERKIN && distinct(weighty).length >= TOO_MANY_IN_STORY) {
-          yield { ...remark(file, item, uses, say), severity: isStrict ? "P0" : "P1" };
+        const classic = uses.filter(({ isClassic }) => isClassic);
+        if (isStrict && "title" in item && distinct(classic).length >= TOO_MANY_IN_STORY) {
+          yield { ...remark(file, item, uses, say), severity: "P0" };
           continue;
         }
-        for (const use of uses) scattered.push(use);
+        for (const use of classic) scattered.push(use);
         for (const same of groupBy(uses, (use) => use.word).values()) yield remark(file, item, same, say);
       }
       if (isStrict && scattered.length >= Math.max(TOO_MANY_IN_DOCUMENT, stories.length / 2)) {
@@ -54,6 +51,24 @@ export const vagueWord: ReviewRule = {
     }
   },
 };
+
+function usesIn(story: Story, { format, file }: Document): VagueUse[] {
+  const isStrict = format === OWN_FORMAT;
+  const isHeaded = story.prose.every(({ line }) => line !== story.line) && !story.title.endsWith("…");
+  const inTitle = (line: number, text: string) => vagueUses([{ line, text }], "title", isStrict);
+  const inCriterion = ({ line, prose }: Statement) => {
+    const source = file.lines[line - 1] ?? "";
+    const hasName = format === GHERKIN || (source.startsWith("#") && prose.length > 1);
+    if (!hasName) return vagueUses(prose, "rule", isStrict);
+    const steps = prose.filter((part) => part.line !== line);
+    return [...inTitle(line, source.trim()), ...vagueUses(steps, "rule", isStrict)];
+  };
+  return [
+    ...(isHeaded ? inTitle(story.line, story.title) : []),
+    ...vagueUses(story.prose, "telling", isStrict),
+    ...story.criteria.flatMap(inCriterion),
+  ];
+}
 
 function remark(file: SourceFile, item: Story | Statement, uses: readonly VagueUse[], say: Say): Remark {
   const words = distinct(uses);

@@ -1,119 +1,105 @@
-import type { Statement } from "../../../spec/document.js";
+import type { Prose } from "../../../spec/document.js";
+import { stepOf } from "../../../spec/steps.js";
 import type { Say } from "../../../text/locale.js";
 import { ownWords } from "../words.js";
-
-type Gap = "standard" | "time" | "list" | "amount" | "quality";
+import { CLASSIC, type Gap, KINDRED } from "./vague-lists.js";
 
 export interface VagueUse {
   /** The word as listed, the same for `proper` and `Properly`. */
   readonly word: string;
   readonly written: string;
   readonly line: number;
-  /** What the word leaves unsaid. */
   readonly gap: Gap;
+  readonly isClassic: boolean;
 }
 
-const QUANTITY = String.raw`(?<!\b(?:how|as|too|so) )`;
-
-/** Each word, with a pattern where some of its uses are harmless. */
-const WORDS: Readonly<Record<Gap, readonly (string | [word: string, pattern: string])[]>> = {
-  standard: [
-    ["appropriate", "appropriate(?:ly)?"],
-    ["adequate", "adequate(?:ly)?"],
-    ["proper", "proper(?:ly)?(?! (?:nouns?|names?|subsets?|case))"],
-    ["適切に", "(?<!不)適切[にな]"],
-    ["十分に", "(?<![不一二三四五])十分[にな]"],
-    "妥当な",
-    "合理的に",
-  ],
-  time: [
-    "periodically",
-    "regularly",
-    ["as needed", "(?<!(?:many|much|long|often) \\w{0,20} ?)as needed"],
-    ["quickly", `${QUANTITY}quickly`],
-    ["soon", "(?<!\\b(?:how|too|coming|expiring|due) )(?<!\\bas (?=soon as (?!possible)))soon"],
-    [
-      "fast",
-      `${QUANTITY}(?<!\\bfail(?:s|ed|ing)? )fast(?! (?:forward|path|mode|track|lane|food|refresh|travel|charg))`,
-    ],
-    "適宜",
-    "定期的に",
-    "必要に応じて",
-    "随時",
-    ["時々", "時々(?!刻)"],
-    "速やかに",
-    ["すぐに", "(?<!まっ|真っ)すぐに"],
-    ["早く", "(?<!より|最も)早く(?!とも)"],
-    ["遅く", "(?<!より|最も)遅く(?!とも)"],
-  ],
-  list: [
-    "etc",
-    "and so on",
-    "various",
-    ["など", "など(?!う)"],
-    ["等", "(?<![平均同対高初中上劣優何彼不一二三\\d])等(?![し価价待于級号分幅間式辺々])"],
-    ["その他", "その他(?=の)"],
-    "各種",
-  ],
-  amount: [
-    ["some", "(?<!\\b(?:if|when|while|only) )some(?! (?:of|but|or all)\\b)(?![^.]{0,100}\\bothers?\\b)"],
-    ["many", `${QUANTITY}(?<!\\b(?:to|has|have|one or) )many(?! (?:to|of)\\b)`],
-    ["few", `${QUANTITY}few`],
-    "lots of",
-    "いくつかの",
-    ["多い", "(?<!より[も]?|最も|一番)多い(?![順方])"],
-    ["少ない", "(?<!より[も]?|最も|一番)少ない(?![順方])"],
-    "大量の",
-    "少量の",
-  ],
-  quality: [
-    ["high-quality", "high[- ]quality"],
-    ["user-friendly", "user[- ]friendly"],
-    ["intuitive", "intuitive(?:ly)?"],
-    "高品質",
-    ["使いやすい", "使いやす[いく]"],
-    ["見やすい", "見やす[いく]"],
-    "シンプルな",
-  ],
-};
-
-const ENTRIES = (Object.keys(WORDS) as Gap[]).flatMap((gap) =>
-  WORDS[gap].map((entry) => {
-    const [word, pattern] = typeof entry === "string" ? [entry, entry] : entry;
-    return { word, gap, source: /^[a-z]/.test(word) ? `(?<![\\w/.-])${pattern}(?![\\w/-])` : pattern };
-  }),
+const ENTRIES = [CLASSIC, KINDRED]
+  .flatMap((list) =>
+    (Object.keys(list) as Gap[]).flatMap((gap) =>
+      (list[gap] ?? []).map((entry) => {
+        const [word, pattern] = typeof entry === "string" ? [entry, entry] : entry;
+        return { word, gap, pattern, isClassic: list === CLASSIC };
+      }),
+    ),
+  )
+  .sort((a, b) => Number(isEnglish(b)) - Number(isEnglish(a)));
+const groups = (entries: typeof ENTRIES) => entries.map(({ pattern }) => `(${pattern})`).join("|");
+const VAGUE = new RegExp(
+  String.raw`(?<![\w/.-])(?=[a-z])(?:${groups(ENTRIES.filter(isEnglish))})(?![\w/-])|(?=[ぁ-龠])(?:${groups(ENTRIES.filter((entry) => !isEnglish(entry)))})`,
+  "gi",
 );
-const VAGUE = new RegExp(ENTRIES.map(({ source }) => `(${source})`).join("|"), "gi");
-const FIGURE = /\d ?(?:ms|s|sec(?:ond)?s?|min(?:ute)?s?|h|hours?|days?|fps)\b|\d ?(?:ミリ秒|秒|分|時間|日)/i;
-/** A story's reason is a hope, not a thing to build or test. */
+/** The meaning follows the word: "adequate contrast (4.5:1)", "appropriate labels: A, B". */
+const SPELLED_OUT = /^(?: [\w-]{1,20}){0,3}(?: ?\((?:[^()]{0,12}\d|e\.g)|: (?!$))/i;
+const TIME_AFTER = /^[ ,、(]{1,3}(?:(?:within|under|in|every|<) ?)?\d/i;
+const TIME_BEFORE = /\d ?(?:ミリ秒|秒|分|時間|日)(?:以内|ごと|おき)[にで、]{0,2}$/;
 const REASON = /\bso (?:that|I|we)\b|\bin order to\b|なぜなら|(?<=たい。)/i;
+/** Of the classic words, real reasons use these freely and harmlessly. */
+const HOPES = new Set([
+  "quickly",
+  "soon",
+  "appropriate",
+  "proper",
+  "some",
+  "lots of",
+  "すぐに",
+  "早く",
+  "適切に",
+  "など",
+]);
 
-/** The vague words of a statement. In a story's telling, those of its reason are left alone. */
-export function vagueUses(statement: Statement, isTelling: boolean): VagueUse[] {
+function isEnglish({ word }: { word: string }): boolean {
+  return /^[a-z]/.test(word);
+}
+
+/**
+ * The vague words of these lines. A story's telling and a title are read more kindly than a criterion.
+ * `isStrict` is for our own format, which has no room for examples.
+ */
+export function vagueUses(prose: readonly Prose[], part: "telling" | "title" | "rule", isStrict: boolean): VagueUse[] {
   const uses: VagueUse[] = [];
-  const hasFigure = FIGURE.test(statement.text.normalize("NFKC"));
-  for (const { line, text } of statement.prose) {
+  let isPastRequest = part === "title";
+  for (const { line, text, step } of prose) {
     const words = ownWords(text);
-    const reason = isTelling ? words.search(REASON) : -1;
-    for (const match of (reason < 0 ? words : words.slice(0, reason)).matchAll(VAGUE)) {
+    const hopeFrom: number = isPastRequest ? 0 : part === "telling" ? words.search(REASON) : -1;
+    for (const match of words.matchAll(VAGUE)) {
       const entry = ENTRIES.find((_, i) => match[i + 1] !== undefined);
-      if (!entry || (entry.gap === "time" && hasFigure) || isName(match)) continue;
-      if (entry.gap === "list" && endsExamples(match)) continue;
-      uses.push({ word: entry.word, written: match[0], line, gap: entry.gap });
+      if (!entry || isName(match) || isMeasured(match, entry.gap) || endsExamples(match, isStrict)) continue;
+      if (hopeFrom >= 0 && match.index >= hopeFrom && isHope(match, entry)) continue;
+      // "Given some orders" only sets the scene, and any number will do.
+      if (!isStrict && entry.word === "some" && (step ?? stepOf(words)) === "given" && !isLast(match)) continue;
+      uses.push({ word: entry.word, written: match[0], line, gap: entry.gap, isClassic: entry.isClassic });
     }
-    if (reason >= 0) break;
+    isPastRequest = hopeFrom >= 0;
   }
   return uses;
 }
 
-/** After "e.g.", a code sample or one instance in brackets, "etc." marks examples of something already named. */
-function endsExamples({ 0: word, index, input }: RegExpExecArray): boolean {
+/** "So that I can quickly choose" is a hope, not a thing to build. A reason that trails off in the word rests on it. */
+function isHope(match: RegExpExecArray, { word, gap, isClassic }: Omit<VagueUse, "written" | "line">): boolean {
+  if (gap === "loophole" || (isClassic && !HOPES.has(word))) return false;
+  return !isLast(match) || (!isClassic && gap === "quality");
+}
+
+function isLast({ 0: word, index, input }: RegExpExecArray): boolean {
+  return /^[ .。]{0,3}$/.test(input.slice(index + word.length, index + word.length + 4));
+}
+
+function isMeasured({ 0: word, index, input }: RegExpExecArray, gap: Gap): boolean {
+  const after = input.slice(index + word.length, index + word.length + 100);
+  if (gap === "time") return TIME_AFTER.test(after) || TIME_BEFORE.test(input.slice(Math.max(0, index - 12), index));
+  return (gap === "standard" || gap === "quality") && SPELLED_OUT.test(after);
+}
+
+/** After "e.g.", code samples or one instance in brackets, "etc." marks examples of something already named. */
+function endsExamples({ 0: word, index, input }: RegExpExecArray, isStrict: boolean): boolean {
   if (!/^(?:etc|and so on|など|等)$/i.test(word)) return false;
   const before = input.slice(Math.max(0, index - 200), index);
-  const closes = input[index + word.length] === ")";
+  // 「API キーなどの機密情報」names the class after its examples.
+  if (!isStrict && /^の[一-龠ァ-ヶ]/.test(input.slice(index + word.length, index + word.length + 2))) return true;
+  const closes = /^\.?\)/.test(input.slice(index + word.length, index + word.length + 2));
   return (
-    /(?:\be\.g\.|\bfor example|例えば|例:)[^)。]*$|(?<!")…[,、]? ?$/i.test(before) ||
-    (closes && /\([^,、・/()]*$/.test(before))
+    /(?:\be\.g\.|\bfor example|\bsuch as|例えば|例:)[^)。]*$|…[,、] ?…[,、]? ?$/i.test(before) ||
+    (closes && /\([^,、・/()]*$|…[,、]? ?$/.test(before))
   );
 }
 
@@ -132,6 +118,7 @@ export function advice({ written, gap }: VagueUse, say: Say): string {
     list: say("the full list", "対象をすべて挙げた一覧"),
     amount: say("a number or a range", "具体的な数や範囲"),
     quality: say('something to measure, such as "in at most 3 steps"', "「3 操作以内」のような測定できる基準"),
+    loophole: say("the exact cases in which it holds", "それが当てはまる条件"),
   }[gap];
   return say(`Replace "${written}" with ${wanted}.`, `「${written}」を${wanted}に置き換えてください。`);
 }

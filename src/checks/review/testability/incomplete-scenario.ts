@@ -42,9 +42,9 @@ export const incompleteScenario: ReviewRule = {
           if (missing.length === 0) continue;
           const name = nameOfCriterion(story, criterion, say);
           // The code behind any Gherkin step may check a result, so only a scenario without steps surely has none.
-          const lacksResult = format === GHERKIN ? criterion.prose.length === 0 : missing.includes("Then");
+          const lacksResult =
+            format === GHERKIN ? criterion.prose.length === 0 : missing.includes("Then") && !endsWithAnd(criterion);
           yield {
-            // Elsewhere "Given a state, then a result" is common, and can be tested as it stands.
             severity: isStrict ? "P0" : lacksResult ? "P1" : "P2",
             category: "untestable",
             description: say(
@@ -61,6 +61,11 @@ export const incompleteScenario: ReviewRule = {
     }
   },
 };
+
+/** A last And after the When is often the result under the wrong keyword. */
+function endsWithAnd({ prose }: Criterion): boolean {
+  return stepOf(narrow(prose.at(-1)?.text ?? "")) === "and";
+}
 
 /** A background may be the Given, and a state may be checked with no When. */
 function missingInGherkin({ prose }: Criterion): Step[] {
@@ -95,10 +100,10 @@ function missingSteps(criterion: Criterion, isStrict: boolean): Step[] {
   const hasWhen = isStrict && !inOneSentence ? steps.includes("when") : WHEN.test(text);
   // "Given a full cart, the total is shown" is plain prose that happens to start with the word.
   if (!hasThen && tellsResult) return [];
-  // Only our own format prescribes a Given.
+  // "Given a state, then a result" can be tested as it stands, so only our own format prescribes all three.
   const has = {
     Given: !isStrict || steps.includes("given") || /\bgiven\b|前提/i.test(text),
-    When: hasWhen,
+    When: hasWhen || (!isStrict && hasThen),
     Then: hasThen,
   };
   return (["Given", "When", "Then"] as const).filter((step) => !has[step]);

@@ -1,26 +1,22 @@
 import type { Severity } from "../../../reduce/shapes.js";
 import { cite } from "../../../repo/cite.js";
-import type { Criterion } from "../../../spec/document.js";
-import { GHERKIN, OWN_FORMAT } from "../../../spec/format.js";
-import { THEN } from "../../../spec/steps.js";
-import { nameOfCriterion, outcomeOf, type ReviewRule, subjectOf } from "../rule.js";
-import { ownWords } from "../words.js";
+import { OWN_FORMAT } from "../../../spec/format.js";
+import { nameOfCriterion, type ReviewRule, subjectOf } from "../rule.js";
+import { findIn, resultOf } from "./parts.js";
 
 const DEGREE = "(?:(?:very|more|really|visually|aesthetically) )?";
 const TASTE =
   "good|great|nice|beautiful|pretty|pleasant|pleasing|attractive|appealing|elegant|delightful|enjoyable|polished";
-const SUBJECTIVE = new RegExp(
+export const SUBJECTIVE = new RegExp(
   [
     String.raw`\b(?:looks?|feels?) ${DEGREE}(?:${TASTE}|right|natural|modern|professional|clean|smooth|snappy|fast|responsive|intuitive|comfortable|confident|satisfied|happy|safe|better)\b`,
     String.raw`\b(?:is|are|be) ${DEGREE}(?:${TASTE}|intuitive|user[- ]friendly|easy to (?:use|read|understand|navigate))\b(?![ -](?:for|print|error|message))`,
     String.raw`\b(?:users?|customers?|they|I) (?:is|are|am) ${DEGREE}(?:happy|satisfied|pleased|delighted|impressed)\b`,
     String.raw`\b(?:visually|aesthetically) (?:pleasing|appealing|attractive)\b|\b(?:good|great|pleasant|delightful|smooth|seamless) (?:user )?experience\b`,
-    String.raw`\b(?:works?|behaves?|performs?) (?:well|nicely|fine)\b(?!-)`,
     "(?:いい|良い|よい)感じ|心地よ[いく]|気持ち[よ良][いく]|快適|美し[いく]|違和感(?:が|の)?な[いく]|ストレス(?:なく|を感じ)|満足(?:する|できる|して)|魅力的|直感的|(?:使い|見|分かり|わかり)やすい(?:と感じ|こと|。|$)",
   ].join("|"),
   "i",
 );
-const RESULT = new RegExp(String.raw`${THEN.source}|\bshall\b`, "i");
 
 export const subjectiveResult: ReviewRule = {
   name: "subjective-result",
@@ -38,11 +34,8 @@ export const subjectiveResult: ReviewRule = {
     for (const { file, format, stories } of documents) {
       for (const story of stories) {
         for (const criterion of story.criteria) {
-          const result = resultOf(format === GHERKIN ? outcomeOf(criterion) : criterion);
-          const [found] = result.flatMap(({ line, text }) => {
-            const words = SUBJECTIVE.exec(text)?.[0];
-            return words ? [{ line, words }] : [];
-          });
+          const result = resultOf(criterion, format);
+          const found = findIn(result, SUBJECTIVE);
           if (!found) continue;
           const name = nameOfCriterion(story, criterion, say);
           yield {
@@ -65,16 +58,6 @@ export const subjectiveResult: ReviewRule = {
     }
   },
 };
-
-/** What follows Then or "shall". A criterion without either is all result. */
-function resultOf(criterion: Criterion) {
-  const lines = criterion.prose.map(({ line, text }) => ({ line, text: ownWords(text) }));
-  const start = lines.findIndex(({ text }) => RESULT.test(text));
-  return lines.slice(Math.max(0, start)).map(({ line, text }, i) => ({
-    line,
-    text: i === 0 ? text.slice(Math.max(0, text.search(RESULT))) : text,
-  }));
-}
 
 /** It blocks only where opinion is all there is: beside a figure, a quoted text or a long result, a test can be written. */
 function grade(result: string, words: string, format: string): Severity {

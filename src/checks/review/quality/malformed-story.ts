@@ -1,0 +1,70 @@
+import type { Document } from "../../../spec/document.js";
+import { OWN_FORMAT } from "../../../spec/format.js";
+import { nameOf, type ReviewRule, subjectOf, type Words } from "../rule.js";
+import { isKnownLanguage } from "../words.js";
+import { citeTelling, hasTemplate, isBare, isTheRule, type Told, tellingsOf } from "./told.js";
+
+type Part = "role" | "means" | "reason";
+
+const PARTS: Readonly<Record<Part, { name: Words; fix: Words }>> = {
+  role: { name: ["who wants it", "誰が"], fix: ['Start with "As a ROLE".', "「〜として」で役割を示してください。"] },
+  means: {
+    name: ["what is wanted", "何をしたいか"],
+    fix: ['Add "I want to ACTION".', "「〜したい」で要求を示してください。"],
+  },
+  reason: {
+    name: ["why", "なぜか"],
+    fix: ['End with "so that BENEFIT".', "得られる価値を So that に書いてください。"],
+  },
+};
+
+export const malformedStory: ReviewRule = {
+  name: "malformed-story",
+  severity: "P0",
+  why: [
+    "Without its role or its request, nobody can tell whom a story serves or when it is done.",
+    "役割や要求のないストーリーでは、誰のためのものか、何ができれば完了かが分かりません。",
+  ],
+  fix: [
+    'Write "As a ROLE, I want to ACTION, so that BENEFIT".',
+    "「誰として、何をしたいか、なぜか」の形で書いてください。",
+  ],
+  example: {
+    bad: "## US-1: Renew a loan\nI want to renew a loan, so that I can finish the job.",
+    good: "## US-1: Renew a loan\nAs a member, I want to renew a loan, so that I can finish the job.",
+  },
+  *check({ documents, say }) {
+    for (const document of documents.filter(hasTemplate)) {
+      const tellings = tellingsOf(document);
+      const usesTemplate = isTheRule(tellings.filter(({ role, means }) => role && means).length, tellings.length);
+      for (const told of tellings) {
+        const missing = missingParts(told, document, usesTemplate).map((part) => PARTS[part]);
+        if (missing.length === 0) continue;
+        const { story } = told;
+        const parts = missing.map(({ name }) => say(name[0], `「${name[1]}」`)).join(say(" or ", ""));
+        yield {
+          severity: document.format === OWN_FORMAT ? "P0" : "P2",
+          category: "malformed",
+          description: say(
+            `${nameOf(story, say)} does not say ${parts}.`,
+            `${nameOf(story, say)}に${parts}が書かれていません。`,
+          ),
+          fix: missing.map(({ fix }) => say(...fix)).join(say(" ", "")),
+          evidence: citeTelling(document, story),
+          return_phase: 4,
+          subject: subjectOf(story),
+        };
+      }
+    }
+  },
+};
+
+function missingParts(told: Told, document: Document, usesTemplate: boolean): Part[] {
+  const lacking = (...parts: Part[]) => parts.filter((part) => !told[part]);
+  if (document.format === OWN_FORMAT) return lacking("role", "means", "reason");
+  if (!isKnownLanguage(told.text)) return [];
+  const isBegun = told.role !== undefined || /^(?:I|we) (?:want|would like|need)\b/i.test(told.text);
+  // With criteria under a heading, a story that never takes up the template is a technical one, and clear enough.
+  const isExpected = usesTemplate && (isBare(told.story, document) || told.means !== undefined);
+  return isBegun || isExpected ? lacking("role", "means") : [];
+}

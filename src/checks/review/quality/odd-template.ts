@@ -1,0 +1,59 @@
+import { wishOf } from "../../../spec/clauses.js";
+import { groupBy } from "../../../text/strings.js";
+import { nameOf, type ReviewRule, subjectOf } from "../rule.js";
+import { citeTelling, type Told, tellingsOf, tellsCapabilities } from "./told.js";
+
+const FEWEST_STORIES = 4;
+const USUAL_SHARE = 0.75;
+
+export const oddTemplate: ReviewRule = {
+  name: "odd-template",
+  severity: "P2",
+  why: [
+    'Among stories that say "I want", one that says "I need" or "I can" reads as more urgent, or as done.',
+    "ほかと違う型で書かれたストーリーは、優先度や状態まで違うように読めてしまいます。",
+  ],
+  fix: ["Tell it as the others are told.", "ほかのストーリーと同じ型で書いてください。"],
+  example: {
+    bad: "- As a member, I want to borrow a tool.\n- As a member, I want to renew a loan.\n- As a clerk, I want to list late loans.\n- As a clerk, I am able to waive a fine.",
+    good: "- As a member, I want to borrow a tool.\n- As a member, I want to renew a loan.\n- As a clerk, I want to list late loans.\n- As a clerk, I want to waive a fine.",
+  },
+  *check({ documents, say }) {
+    for (const document of documents.filter((candidate) => !tellsCapabilities(candidate))) {
+      // A story that lacks a part is malformed, which says more.
+      const whole = tellingsOf(document).filter(({ role, means }) => role && means);
+      const groups = groupBy(whole, templateOf);
+      const [usual] = [...groups].find(([, group]) => group.length >= whole.length * USUAL_SHARE) ?? [];
+      if (!usual || whole.length < FEWEST_STORIES) continue;
+      for (const [template, group] of groups) {
+        for (const { story } of template === usual ? [] : group) {
+          yield {
+            severity: "P2",
+            category: "not-uniform",
+            description: say(
+              `${nameOf(story, say)} is told as "${template}", and most others as "${usual}".`,
+              `${nameOf(story, say)}は「${template}」の型ですが、ほかの多くは「${usual}」です。`,
+            ),
+            fix: say(`Rewrite it as "${usual}".`, `「${usual}」の型に書き直してください。`),
+            evidence: citeTelling(document, story),
+            return_phase: 4,
+            subject: subjectOf(story),
+          };
+        }
+      }
+    }
+  },
+};
+
+/** "I want to", "I only want" and "I don't want" are one template. */
+function templateOf({ text }: Told): string {
+  const wish = wishOf(text)?.toLowerCase();
+  if (!wish) return "…として、…したい";
+  if (wish === "i") return "As a …, I …";
+  const verb = /like|love/.test(wish)
+    ? "would like"
+    : /able/.test(wish)
+      ? "am able to"
+      : wish.replace(/ to$/, "").split(" ").at(-1);
+  return `${/^(?:in order to|so that)\b/i.test(text) ? "In order to …, as" : "As"} a …, I ${verb} …`;
+}

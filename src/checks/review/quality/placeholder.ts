@@ -1,0 +1,116 @@
+import { cite } from "../../../repo/cite.js";
+import type { Document, Prose } from "../../../spec/document.js";
+import { headingsAbove } from "../../../spec/rows.js";
+import type { Say } from "../../../text/locale.js";
+import { clip, groupBy, uniqueBy } from "../../../text/strings.js";
+import type { Remark, ReviewRule } from "../rule.js";
+import { hasOwnTemplates, type Marker, markerIn } from "./markers.js";
+
+/** Instructions of a template, and records that tools and people keep beside the requirements. */
+const NOT_REQUIREMENTS =
+  /checklist|guidelines|for ai generation|execution (?:flow|status)|requirement completeness|dev(?: agent)? (?:record|notes)|agent model|\btasks\b|\bqa results|\breview\b|change ?log|history|チェックリスト|変更履歴/i;
+/** Here an open point is in its place, and only an explicit marker is reported. */
+const OPEN_POINTS =
+  /open (?:questions|issues|points|items)|unresolved|future|out of scope|non-goals|未解決|未決|検討事項|今後|スコープ外/i;
+/** A document may show the form that its stories take. */
+const SPECIMEN = /\b(?:template|format|structure|how to)\b|テンプレート|書式|書き方/i;
+const PUT_OFF = /~~|\b(?:deferred|postponed|future|later phase)\b|見送り|延期/i;
+const MOST_SINGLE_REMARKS = 3;
+
+interface Found extends Marker, Prose {
+  readonly inRequirement: boolean;
+}
+
+export const placeholder: ReviewRule = {
+  name: "placeholder",
+  severity: "P1",
+  why: [
+    "A marker or template text that is left in shows a decision that nobody has made.",
+    "残ったままの未確定の印やテンプレートの文言は、誰も決めていない事柄があることを示します。",
+  ],
+  fix: [
+    "Write the answer in its place, or move the point to the open questions.",
+    "決まった内容に書き換えるか、未解決事項に移してください。",
+  ],
+  example: {
+    bad: "- FR-1: The system shall keep loans for [NEEDS CLARIFICATION: how long?].",
+    good: "- FR-1: The system shall keep loans for 2 years.",
+  },
+  *check({ documents, say }) {
+    for (const document of documents) {
+      for (const [kind, found] of groupBy(markersIn(document), (marker) => marker.kind)) {
+        // A template that was never filled in is one fault, however many blanks it has.
+        if (kind === "template" && found.length > MOST_SINGLE_REMARKS) yield unfilled(document, found, say);
+        else for (const marker of found) yield remark(document, marker, say);
+      }
+    }
+  },
+};
+
+function markersIn({ rows = [], stories, requirements, file }: Document): Found[] {
+  const required = [...stories.flatMap((story) => [story, ...story.criteria]), ...requirements].flatMap(
+    ({ prose }) => prose,
+  );
+  const lines = new Set(required.map(({ line }) => line));
+  const others = rows.filter(({ kind, line }) => kind !== "code" && !lines.has(line));
+  const found = [...required, ...others.map(({ line, prose }) => ({ line, text: prose }))].flatMap(({ line, text }) => {
+    const marker = markerIn(text);
+    return marker ? [{ ...marker, line, text }] : [];
+  });
+  if (found.length === 0) return [];
+  const keepsBraces = hasOwnTemplates(file.lines);
+  const above = new Map(headingsAbove(rows).map((headings, at) => [rows[at]?.line, headings]));
+  return uniqueBy(found, ({ line }) => line)
+    .filter(({ line, kind, words }) => {
+      const isUnder = (name: RegExp) => above.get(line)?.some(({ level, key }) => level > 1 && name.test(key));
+      if (kind === "template" && (isUnder(SPECIMEN) || (keepsBraces && words.startsWith("{{")))) return false;
+      return lines.has(line) || !(isUnder(NOT_REQUIREMENTS) || (kind === "undecided" && isUnder(OPEN_POINTS)));
+    })
+    .map((marker) => ({
+      ...marker,
+      inRequirement: lines.has(marker.line) && !PUT_OFF.test(file.lines[marker.line - 1] ?? ""),
+    }))
+    .sort((a, b) => a.line - b.line);
+}
+
+function remark({ file }: Document, { kind, words, line, text, inRequirement }: Found, say: Say): Remark {
+  const shown = clip(words, 100);
+  const isTemplate = kind === "template";
+  return {
+    severity: inRequirement ? "P1" : "P2",
+    category: kind === "question" ? "ambiguous" : "missing",
+    description: isTemplate
+      ? say(`The template text "${shown}" was never filled in.`, `テンプレートの文言「${shown}」が残っています。`)
+      : say(`A point is still open: "${shown}".`, `未確定の箇所「${shown}」が残っています。`),
+    fix: isTemplate
+      ? say(
+          `Replace "${shown}" with the real text, or delete it.`,
+          `「${shown}」を実際の内容に書き換えるか、削除してください。`,
+        )
+      : say(
+          "Settle it and write the answer here. If it can wait, move it to the open questions.",
+          "結論を出してここに書いてください。後回しにできるなら未解決事項に移します。",
+        ),
+    evidence: [cite(file, line, words)],
+    return_phase: isTemplate || !inRequirement ? 4 : 2,
+    subject: text.replace(/^\W{0,3}[A-Z]{1,8}-?[\d.-]{1,12}\W{0,3}/, ""),
+  };
+}
+
+function unfilled({ file, path }: Document, found: readonly Found[], say: Say): Remark {
+  return {
+    severity: found.some(({ inRequirement }) => inRequirement) ? "P1" : "P2",
+    category: "missing",
+    description: say(
+      `${path} still has template text in ${found.length} places, such as "${found[0]?.words}".`,
+      `${path} には「${found[0]?.words}」などテンプレートの文言が ${found.length} 箇所残っています。`,
+    ),
+    fix: say(
+      "Fill in each place, or delete the parts that do not apply.",
+      "各箇所を記入し、不要な部分は削除してください。",
+    ),
+    evidence: found.map(({ line, words }) => cite(file, line, words)),
+    return_phase: 4,
+    subject: "template text across the document",
+  };
+}

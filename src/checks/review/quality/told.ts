@@ -1,0 +1,54 @@
+import type { Evidence } from "../../../reduce/shapes.js";
+import { cite } from "../../../repo/cite.js";
+import { type Clauses, clausesOf } from "../../../spec/clauses.js";
+import type { Document, Story } from "../../../spec/document.js";
+import { GHERKIN, OWN_FORMAT } from "../../../spec/format.js";
+import { narrow } from "../../../spec/rows.js";
+import { ownWords } from "../words.js";
+
+/** A story with its telling taken apart. Code and quoted text are left out. */
+export interface Told extends Clauses {
+  readonly story: Story;
+  readonly text: string;
+}
+
+const FREE_PROSE = new Set(["spec-kit", "openspec", GHERKIN]);
+const CAPABILITY_FORMATS = new Set(["kiro", "bmad", ...FREE_PROSE]);
+const known = new WeakMap<Document, readonly Told[]>();
+
+export function tellingsOf(document: Document): readonly Told[] {
+  const tellings =
+    known.get(document) ??
+    document.stories.map((story) => {
+      const text = ownWords(story.prose.map((part) => part.text).join(" "));
+      return { story, text, ...clausesOf(text) };
+    });
+  known.set(document, tellings);
+  return tellings;
+}
+
+/** The other formats tell a journey or an obligation in free prose, and have no template to break. */
+export function hasTemplate({ format }: Document): boolean {
+  return !FREE_PROSE.has(format);
+}
+
+/** In these formats a story is a whole capability by convention, and its criteria are the units of work. */
+export function tellsCapabilities({ format }: Document): boolean {
+  return CAPABILITY_FORMATS.has(format);
+}
+
+/** A line of a backlog: the sentence is all that a team has to estimate and build from. */
+export function isBare(story: Story, document: Document): boolean {
+  return story.criteria.length === 0 && document.format !== OWN_FORMAT && !tellsCapabilities(document);
+}
+
+/** The line of the telling that has these words, or else its first. */
+export function citeTelling({ file }: Document, { prose, line }: Story, words = ""): Evidence[] {
+  const part = prose.find(({ text }) => narrow(text).includes(words)) ?? prose[0];
+  return [cite(file, part?.line ?? line, words)];
+}
+
+/** Whether so many of a document's stories do a thing that the rest stand out. */
+export function isTheRule(count: number, all: number): boolean {
+  return count >= 2 && count >= all * (2 / 3);
+}

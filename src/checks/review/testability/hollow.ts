@@ -1,0 +1,45 @@
+import type { Prose } from "../../../spec/document.js";
+import { EXACT, findIn, wordsOf } from "./parts.js";
+
+const WELL =
+  "(?:correctly|properly|appropriately|as (?:expected|intended|designed)|normally|well|fine|nicely|smoothly)";
+const END = "(?= ?[.。]?$)";
+/** Results that say "it is right" and leave out what right is. */
+const HOLLOW = new RegExp(
+  [
+    String.raw`\b(?:work|function|behave|operate|perform)(?:s|ing)? ${WELL}\b(?!-)`,
+    String.raw`\b(?:handled|processed|managed|treated|dealt with) (?:${WELL}|accordingly|gracefully)\b`,
+    String.raw`\b(?:correctly|properly|appropriately|gracefully) (?:handled|processed|managed)${END}`,
+    String.raw`\bhandles? [^,.;:(]{1,40} (?:${WELL}|accordingly|gracefully)${END}`,
+    String.raw`\b(?:is|are|be|gets?) (?:handled|dealt with|taken (?:care of|into account))${END}`,
+    String.raw`\b(?:it|everything|the feature) (?:just |should |still )?works?${END}`,
+    String.raw`\b(?:everything|the (?:result|output|behaviou?r)) (?:is|should be) (?:ok|okay|fine|right|correct|as expected)${END}`,
+    String.raw`\bnothing (?:goes wrong|breaks)\b|\bthere are no (?:problems|issues|bugs)${END}`,
+    String.raw`(?<!% of )\b(?:users?|I|they) (?:shall |should |will |can )?(?:understands?|realises?|realizes?|(?:is|am|are|be) aware)\b`,
+    "(?:正しく|正常に|適切に|問題なく|ちゃんと|きちんと|うまく|(?:期待|想定|仕様)(?:通り|どおり)に?)(?:動作|動く|機能|処理|対応|ハンドリング)",
+    "(?:考慮|対処|対応)され(?:る|ている)(?:こと)?(?=。?$)|問題(?:が)?ない(?:こと)?(?=。?$)",
+  ].join("|"),
+  "i",
+);
+/** The next words spell the result out. */
+const EXPLAINED = /^(?:する(?:こと)?)? ?(?:[:(—–]|- |by\b|with(?:out)?\b|,? (?:and|so|\w{3,20}ing)\b|し[、て])/i;
+const KEYWORDS = /\b(?:then|and|the|system|shall|should|must|will)\b|システムは|ならば/gi;
+const JOINS = /\b(?:and|but)\b|[、;]|かつ/i;
+
+export interface Hollow {
+  readonly line: number;
+  readonly words: string;
+  /** The result has nothing else that a test could check. */
+  readonly isAll: boolean;
+}
+
+export function hollowIn(result: readonly Prose[]): Hollow | undefined {
+  const found = findIn(result, HOLLOW);
+  if (!found) return undefined;
+  const text = wordsOf(result);
+  const at = text.indexOf(found.words);
+  const [before, after] = [text.slice(0, at), text.slice(at + found.words.length)];
+  if (EXPLAINED.test(after) && !/^ (?:And|AND)\b/.test(after)) return undefined;
+  const rest = (before + after).replace(KEYWORDS, "").trim();
+  return { ...found, isAll: !EXACT.test(text) && !JOINS.test(before + after) && rest.length <= 40 };
+}
