@@ -106,6 +106,12 @@ function withoutSummaries(candidates: readonly Candidate[]): Story[] {
       if (isName && hasSections) return false;
       if (story.id !== null) return (headed && told) || !ids.has(idKey(story.id));
       if (headed && (!hasSections || parents.has(story.section))) return true;
+      if (
+        /stories|ストーリー/i.test(story.section ?? "") &&
+        !/epic|エピック/i.test(story.section ?? "") &&
+        !texts.has(fold(story.text))
+      )
+        return true;
       // Beside numbered stories with criteria, a bare telling is the gist of the document or of an epic.
       return !hasSections && !texts.has(fold(story.text));
     })

@@ -24,6 +24,8 @@ const WISH =
   /\b(?:I|we)(?:['’]d| would| really| also| only| just| do not| don['’]t)? (?:want|need|can|like|wish|should|expect|must|have to|be able|am able|are able)|\bI['’]m able/i;
 /** Whatever the verb, "As a clerk, I …" tells a story. */
 const FIRST_PERSON = /\bas an? [^,.]{1,120}, ?I\b/i;
+const BLANK_ROLE = /\bas an?(?:\(n\))? ?[[<{][^\]>}]{1,40}[\]>}]|[[<{【〈][^\]>}】〉]{1,20}[\]>}】〉] ?として/i;
+const NAMES_PATTERN = /\b(?:format|template|form|pattern|structure)\b|形式|書式|テンプレート|フォーマット/i;
 const JAPANESE = /^[^。]{1,60}として[、,は ].{1,300}?(?:たい|ほしい|欲しい)/;
 const WISH_CLAUSE = /^(?:I want|I need|I can|I['’]d like|I would like)\b/i;
 const REASON_CLAUSE = /^(?:so that|so I|in order to)\b/i;
@@ -38,17 +40,31 @@ const PART_OF_TELLING = new RegExp(
 export function tellingAt(rows: readonly Row[], at: number): Telling | undefined {
   const row = rows[at];
   if (!row || row.kind === "code" || row.kind === "cells") return undefined;
+  if (/^in order to /i.test(row.key) && !ROLE.test(row.key) && /^as an? /i.test(rows[at + 1]?.key ?? "")) {
+    const rest = toldFrom(rows, at + 1, row);
+    if (rest) return rest;
+  }
+  return toldFrom(rows, at);
+}
+
+/** `reason` is an "In order to …" on the line before. */
+function toldFrom(rows: readonly Row[], at: number, reason?: Row): Telling | undefined {
+  const row = rows[at];
+  if (row?.kind !== "text" && row?.kind !== "heading") return undefined;
   const isListed = row.listed === "story";
   if (!isListed && !/\bas[ :]|として/i.test(row.key)) return undefined;
   const { id, first, isLabelled } = withoutName(row);
   const isEnglish = ROLE.test(first.key);
   if (!isListed && (stepOf(first.key) || !(isEnglish || first.key.includes("として")))) return undefined;
-  const told = [first];
-  for (let next = rows[at + 1]; next?.kind === "text" && told.length < 12; next = rows[at + told.length]) {
+  const told = reason ? [reason, first] : [first];
+  const start = reason ? at - 1 : at;
+  for (let next = rows[at + 1]; next?.kind === "text" && told.length < 12; next = rows[start + told.length]) {
     if (!carriesOn(told, next)) break;
     told.push(next);
   }
   const whole = told.map((part) => part.key).join(" ");
+  // The pattern that a document asks its stories to follow is none of them.
+  if (BLANK_ROLE.test(whole) && [row, rows[at - 1]].some((it) => it && NAMES_PATTERN.test(it.key))) return undefined;
   const isTold = isEnglish ? WISH.test(whole) || FIRST_PERSON.test(whole) || isLabelled : JAPANESE.test(whole);
   return isListed || isTold ? { id, rows: told } : undefined;
 }
@@ -68,8 +84,18 @@ function withoutName(row: Row) {
 function carriesOn(told: readonly Row[], next: Row): boolean {
   const last = told.at(-1)?.key.slice(-20) ?? "";
   const stopped = /[.。!]$/.test(last);
+  if (/^in order to /i.test(next.key) && /^in order to /i.test(told[0]?.key ?? "")) return false;
   if (REASON_CLAUSE.test(next.key)) return !/, ?(?:as an? |I want\b)/i.test(next.key);
-  if (!WISH_CLAUSE.test(next.key)) return !next.opens && !endsTelling(next);
+  if (!WISH_CLAUSE.test(next.key)) {
+    // A telling that is laid out on several lines may be wrapped anywhere.
+    const isWrapped =
+      !stopped &&
+      !isItem(next) &&
+      /^[a-z]/.test(next.key) &&
+      next.line === (told.at(-1)?.line ?? 0) + 1 &&
+      told.length > 1;
+    return (!next.opens || isWrapped) && !endsTelling(next);
+  }
   if (!next.opens && !/^I want/i.test(next.key)) return true;
   // On a line of its own, a wish after a whole sentence is the next story, which lacks its role.
   const isWhole = told.some(({ key }) => WISH.test(key.replace(/\b(?:so|in order)\b.*/i, "")) || SAYS_MORE.test(key));

@@ -1,10 +1,10 @@
 /** Text that looks like a requirement and was not read as one. A false alarm costs more than a miss. */
 import { fold } from "../text/strings.js";
 import type { Statement, Story, Unread } from "./document.js";
-import { isLabel } from "./labels.js";
+import { isCriteriaLabel, isLabel, PLACEHOLDER } from "./labels.js";
 import { isSentence, STOP } from "./lists.js";
 import { isCommentary } from "./places.js";
-import type { Row } from "./rows.js";
+import { isItem, type Row } from "./rows.js";
 import { stepOf, THEN } from "./steps.js";
 import { resemblesTelling, tellingAt } from "./telling.js";
 
@@ -29,12 +29,22 @@ export function findUnread(
     const story = (stories[next]?.line ?? row.line) < row.line ? stories[next] : undefined;
     const add = (kind: Unread["kind"]) => unread.push({ line: row.line, kind });
     if (story?.criteria.length) continue;
-    if (isScenario(rows, at)) add("criterion");
-    else if (tellingAt(rows, at) ? story : !hasGists && /^as /i.test(row.key) && resemblesTelling(row)) add("story");
+    if (isScenario(rows, at) || isStrayList(rows, at, read)) add("criterion");
+    else if (
+      tellingAt(rows, at) ? story : !hasGists && /^as (?:an?|the) \p{L}/iu.test(row.key) && resemblesTelling(row)
+    )
+      add("story");
     else if (/\bshall\b/i.test(row.prose) && !isLabel(row) && !story) add("statement");
     else if (isList && row.level === 0 && isSentence(row) && STOP.test(row.key)) add("statement");
   }
   return unread;
+}
+
+/** A criteria label that belongs to no story, with items under it. */
+function isStrayList(rows: readonly Row[], at: number, read: ReadonlySet<number>): boolean {
+  const [label, item] = rows.slice(at, at + 2);
+  if (!label || !item || !isItem(item) || read.has(item.line) || PLACEHOLDER.test(item.text)) return false;
+  return isCriteriaLabel(label) && /accept|受け?入/i.test(label.key);
 }
 
 function isScenario(rows: readonly Row[], at: number): boolean {

@@ -5,12 +5,15 @@ import { type SourceFile, sourceFile } from "../repo/cite.js";
 import { Repo, relativePath } from "../repo/repo.js";
 import type { Document } from "../spec/document.js";
 import { findRequirements, mayBeChapter } from "../spec/find.js";
+import { MARKDOWN } from "../spec/markdown.js";
 import { nothingRead, takenAsContext, unreadWarnings } from "../spec/messages.js";
 import { readDocument } from "../spec/read.js";
 import { MB, readText } from "../text/file.js";
 import type { Scene } from "./scene.js";
 
 const MAX_DOCUMENT_BYTES = 16 * MB;
+/** Memory grows with lines more than with bytes. */
+const MAX_DOCUMENT_LINES = 1_000_000;
 
 export interface Requirements {
   /** Those in which something was read. */
@@ -40,7 +43,7 @@ export async function loadRequirements(
   // All are opened before any is parsed, so that one over the limit is refused at once.
   const sources = [...new Set(paths)].flatMap((path) => {
     try {
-      return [sourceFile(path, readText(resolve(root, path), path, MAX_DOCUMENT_BYTES))];
+      return [openDocument(root, path)];
     } catch (error) {
       return noteGap(error);
     }
@@ -62,6 +65,17 @@ export async function loadRequirements(
   if (chapters.length > 0) scene.warn(takenAsContext(chapters, say));
   const files = new Map(documents.map(({ path, file }) => [path, file]));
   return { documents, gaps, found: paths.length > 0, read: (path) => files.get(path) ?? scene.repo.read(path) };
+}
+
+function openDocument(root: string, path: string): SourceFile {
+  const file = sourceFile(path, readText(resolve(root, path), path, MAX_DOCUMENT_BYTES));
+  // A cell of a markdown table costs as much as a line.
+  const lines = file.lines.length + (MARKDOWN.test(path) ? file.text.split("|").length - 1 : 0);
+  if (lines <= MAX_DOCUMENT_LINES) return file;
+  throw new InputError(
+    "too_large",
+    `${path} has ${lines} lines and table cells, over the limit of ${MAX_DOCUMENT_LINES}. Split it.`,
+  );
 }
 
 /** A named file may lie anywhere, since the user named it. A named folder stands for the documents in it. */

@@ -3,9 +3,10 @@ import { isCriteriaLabel } from "../labels.js";
 import { narrow, type Row, tidy, toRow } from "../rows.js";
 import { stepOf } from "../steps.js";
 
-const MARKER = /^(?:([*#]{1,6}|[-–+]{1,4}) |[•・●◦▪]|(\(?\d{1,3}[.)](?!\d)|[①-⑳])|(?=\[[ xX]\] )|-(?=\p{L}))/u;
+const MARKER = /^(?:([*#]{1,6}|[-–—+]{1,4}) |[•・●◦▪]|(\(?\d{1,3}[.)](?!\d)|[①-⑳])|(?=\[[ xX]\] )|-(?=\p{L}))/u;
 const HEADING = /^h([1-6])\. /;
-const BREAK = /<br ?\/?>|<\/(?:p|div|li)>|\\n(?![a-z])|(?<=[.。]) (?=acceptance criteria:)/i;
+const BREAK =
+  /<br ?\/?>|<\/(?:p|div|li)>|\\n(?![a-z])|(?<=[.。|]) ?(?=(?:acceptance(?: criteria)?|acs?|受け?入れ?(?:基準|条件))[:：])/i;
 const MACRO = /\{(?:code|noformat|panel|color|quote)(?::[^{}]{0,80})?\}|<\/?(?:ul|ol|div|p)\b[^<>]{0,300}>/gi;
 
 /** `line` is the line of the file that the cell starts on. In a list, a line needs no bullet to be an item. */
@@ -50,8 +51,17 @@ function withoutMacros(text: string): string {
 function itemsOnLine(line: string, isWholeList: boolean): string[] {
   const text = line.trim();
   const key = narrow(text);
-  const label = /^(?:acceptance criteria|受け?入れ?(?:基準|条件)): ?(?=[-•・1])/i.exec(key)?.[0];
-  if (label) return [label, ...itemsOnLine(text.slice(label.length), true)];
+  const label = /^(?:acceptance(?: criteria)?|acs?|受け?入れ?(?:基準|条件)): ?(?=\S)/i.exec(key)?.[0];
+  if (label) {
+    const items = piecesOf(text.slice(label.length), true);
+    return [label, ...items.map((item) => (items.length === 1 || MARKER.test(narrow(item)) ? item : `- ${item}`))];
+  }
+  return piecesOf(line, isWholeList);
+}
+
+function piecesOf(line: string, isWholeList: boolean): string[] {
+  const text = line.trim();
+  const key = narrow(text);
   const cuts = numberedCuts(key) ?? bulletCuts(key, isWholeList);
   if (cuts.length > 0) return [0, ...cuts].map((from, i) => text.slice(from, cuts[i]).replace(/[;|] ?$/, ""));
   if (!isWholeList) return [line];
@@ -70,13 +80,13 @@ function numberedCuts(key: string): number[] | undefined {
 
 function bulletCuts(key: string, isWholeList: boolean): number[] {
   // A dash also joins the halves of a sentence, and ・ the words of a Japanese one.
-  const afterStop = /(?<=[.;!?。] ?)(?:[-*] |・)/g;
+  const afterStop = /(?<=[.;!?。] ?)(?:[-–—*] |・)/g;
   const pattern = key.startsWith("•")
     ? /•/g
     : isWholeList && key.search(afterStop) < 0
-      ? /(?<= )(?:[-*] (?=\p{Lu})|・)/gu
+      ? /(?<= )(?:[-–—*] (?=\p{Lu})|・)/gu
       : afterStop;
-  return /^[-*•・]/.test(key) ? [...key.matchAll(pattern)].map(({ index }) => index).filter(Boolean) : [];
+  return /^[-–—*•・]/.test(key) ? [...key.matchAll(pattern)].map(({ index }) => index).filter(Boolean) : [];
 }
 
 function splitOutsideBrackets(text: string): string[] {

@@ -13,9 +13,10 @@ const NAMES = {
     "user story, user stories, story, stories, story text, user story description, story description, ユーザーストーリー, ユーザストーリー, ストーリー, 用户故事, historia de usuario, história de usuário",
   requirement: "requirement, requirements, requirement text, requirement description, 要件, 要求, 要件内容",
   description: "description, details, body, 説明, 詳細, 内容, 概要",
-  role: "as a, as an, as a/an, as",
+  role: "as a, as an, as a/an, as, role, user role, persona, actor, user type",
   wish: "i want, i want to, i would like to, i need",
-  reason: "so that, so that i can",
+  reason: "so that, so that i can, benefit, reason",
+  aim: "goal, want, need, action, feature",
   criteria: "acceptance criteria",
   priority: "priority, moscow, 優先度, 優先順位",
   section: "epic, epic name, epic link, parent summary, エピック",
@@ -50,5 +51,12 @@ export function columnsOf(names: readonly string[]): Columns {
 export function headerScore(names: readonly string[]): number {
   const columns = columnsOf(names);
   const holders: Field[] = ["title", "story", "requirement", "description", "wish"];
-  return holders.some((field) => columns.has(field)) ? columns.size : 0;
+  return holders.some((field) => columns.has(field)) || tellsInThree(columns) ? columns.size : 0;
+}
+
+/** "Feature" or "Goal" is a story's wish only between a role and a benefit, on a sheet with no column of stories. */
+export function tellsInThree(columns: Columns): boolean {
+  return (
+    columns.has("role") && columns.has("aim") && columns.has("reason") && !columns.has("story") && !columns.has("wish")
+  );
 }

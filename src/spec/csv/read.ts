@@ -13,7 +13,7 @@ import { narrow, type Row, textOf, toRow, wording } from "../rows.js";
 import { withOwnSpelling } from "../stories.js";
 import { MAX_TITLE, openingParagraph, tellingIn } from "../telling.js";
 import { cellRows } from "./cell.js";
-import { type Columns, columnsOf, type Field, headerScore } from "./columns.js";
+import { type Columns, columnsOf, type Field, headerScore, tellsInThree } from "./columns.js";
 
 const STORY_TYPE = /story|backlog item|ストーリ|故事|histori|história/;
 const OTHER_WORK =
@@ -90,7 +90,8 @@ function readEntries({ path, text }: SourceFile, say: Say): { columns: Columns; 
       ),
     );
   }
-  const columns = columnsOf(header.names);
+  const named = columnsOf(header.names);
+  const columns = tellsInThree(named) ? new Map(named).set("wish", named.get("aim") ?? []) : named;
   const rows = rowsUnder(
     header,
     text,
