@@ -73,14 +73,22 @@ function wordsOf(body: string): Pick<Silencer, "names" | "reason"> {
 export function silence(given: readonly Finding[], silencers: readonly Silencer[]) {
   const wishes = silencers.flatMap((silencer) => silencer.names.map((name) => ({ silencer, name })));
   const byPlace = groupBy(wishes, ({ silencer, name }) => `${name} ${silencer.target} ${silencer.path}`);
-  const idle = new Set(wishes);
-  const findings = given.map((finding): Finding => {
+  const matches = (wishes.length > 0 ? given : []).flatMap((finding) => {
     const { rule, fingerprint, origin, category, evidence, verified } = finding;
-    if (!verified || wishes.length === 0) return finding;
-    const names = [fold(rule), fingerprint, ...(origin === "model" ? [fold(category)] : [])];
+    const names = verified ? [fold(rule), fingerprint, ...(origin === "model" ? [fold(category)] : [])] : [];
     const met = evidence.flatMap(({ path, line }) => names.flatMap((it) => byPlace.get(`${it} ${line} ${path}`) ?? []));
-    for (const wish of met) idle.delete(wish);
-    return met[0] ? { ...finding, suppressed: "waived", reason: met[0].silencer.reason, by_comment: true } : finding;
+    return met.map((wish) => ({ wish, finding }));
   });
-  return { findings, idle: [...idle] };
+  const byWish = groupBy(matches, ({ wish }) => wish);
+  const reasons = new Map<Finding, string>();
+  for (const [{ silencer }, met] of byWish) {
+    // A comment on one line's own fault does not also speak for a fault of many lines that counts it in.
+    const own = met.filter(({ finding }) => finding.evidence.length === 1);
+    for (const { finding } of own.length > 0 ? own : met) reasons.set(finding, silencer.reason);
+  }
+  const findings = given.map((finding): Finding => {
+    const reason = reasons.get(finding);
+    return reason === undefined ? finding : { ...finding, suppressed: "waived", reason, by_comment: true };
+  });
+  return { findings, idle: wishes.filter((wish) => !byWish.has(wish)) };
 }

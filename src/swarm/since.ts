@@ -1,5 +1,6 @@
 import { notFoundBefore } from "../reduce/branch.js";
 import type { FindingClaim } from "../reduce/envelope.js";
+import { isCluster } from "../reduce/fingerprint.js";
 import type { Fact, FindingDraft } from "../reduce/shapes.js";
 import { groupBy } from "../text/strings.js";
 import type { Branch } from "./branch.js";
@@ -31,7 +32,9 @@ export async function oldClaims(
       const byRules = envelope.findings.filter(({ origin }) => origin === "rule");
       const fresh = new Set(notFoundBefore(byRules, before));
       for (const claim of envelope.findings) {
-        if (claim.verified && !fresh.has(claim) && !claim.evidence.some(branch.touches)) old.add(claim);
+        // A rule's further citations are background, unless the fault lies between them.
+        const places = claim.origin === "model" || isCluster(claim) ? claim.evidence : claim.evidence.slice(0, 1);
+        if (claim.verified && !fresh.has(claim) && !places.some(branch.touches)) old.add(claim);
       }
     }
   }
