@@ -18,8 +18,9 @@ export const compoundStory: ReviewRule = {
     for (const document of documents.filter((candidate) => !tellsCapabilities(candidate))) {
       for (const { story, means } of tellingsOf(document)) {
         const joint = jointIn(means ?? "");
-        // Criteria say what becomes of each thing, so beside them only a second action counts.
-        if (!joint || (joint.joins === "things" && !isBare(story, document))) continue;
+        // A title names the one feature, and criteria say what becomes of each thing. Then only a second action counts.
+        const standsAlone = isBare(story, document) && story.text.startsWith(story.title.replace(/…$/, ""));
+        if (!joint || (joint.joins === "things" && !standsAlone)) continue;
         const { words } = joint;
         yield {
           severity: "P2",

@@ -9,9 +9,9 @@ const QUANTITY = String.raw`(?<!\b(?:how|as|too|so) )`;
 /** The words that our own format forbids. Only these add up to a heavier grade. */
 export const CLASSIC: WordList = {
   standard: [
-    ["appropriate", "appropriate(?:ly)?"],
+    ["appropriate", "(?<!\\bis not )appropriate(?:ly)?(?! (?:to|for) each\\b)"],
     ["adequate", "adequate(?:ly)?"],
-    ["proper", "proper(?:ly)?(?! (?:nouns?|names?|subsets?|case))"],
+    ["proper", "proper(?:ly)?(?<!\\ba properly(?= \\w{2,20}ed ))(?! (?:nouns?|names?|subsets?|case))"],
     ["適切に", "(?<!不)適切[にな]"],
     ["十分に", "(?<![不一二三四五])十分[にな]"],
     "妥当な",
@@ -71,7 +71,10 @@ export const CLASSIC: WordList = {
 /** More of the same, with the loopholes and non-verifiable terms of ISO/IEC/IEEE 29148. */
 export const KINDRED: WordList = {
   standard: [
-    ["sufficient", "sufficient(?:ly)?(?! (?:funds|balance|stock|credits?|permissions?|privileges|rights|to)\\b)"],
+    [
+      "sufficient",
+      "(?<!\\b(?:is|are) )sufficient(?:ly)?(?! (?:funds|balance|stock|credits?|permissions?|privileges|rights|to)\\b)",
+    ],
     ["reasonable", "reasonabl[ey]"],
     ["suitable", "suitabl[ey](?! for\\b)"],
     ["acceptable", "(?<!\\b(?:is|are|only) )acceptabl[ey](?! (?:use|for)\\b)"],
@@ -90,12 +93,11 @@ export const KINDRED: WordList = {
     ["as necessary", "as (?:necessary|required(?! (?:by|in|for|fields?)\\b)(?<!marked \\w{0,20} ?as required))"],
     ["迅速に", "迅速[にな]"],
     "すばやく",
-    "頻繁に",
   ],
   list: ["and so forth", "and the like", "but not limited to", ["様々な", "(?:様々|さまざま|いろいろ|色々)な"]],
   amount: ["several", "numerous", ["a large number of", "a (?:large (?:number|amount)|lot) of"], "多数の", "多くの"],
   quality: [
-    ["efficient", "efficient(?:ly)?"],
+    ["efficient", "(?<!\\bfor )efficient(?:ly)?"],
     ["effectively", "effectively(?! \\w{2,20}(?:s|ing|ed)\\b)"],
     ["easily", "easily|easy[- ]to[- ]use"],
     ["seamless", "seamless(?:ly)?"],

@@ -29,15 +29,20 @@ const VAGUE = new RegExp(
   "gi",
 );
 /** The meaning follows the word: "adequate contrast (4.5:1)", "appropriate labels: A, B". */
-const SPELLED_OUT = /^(?: [\w-]{1,20}){0,3}(?: ?\((?:[^()]{0,12}\d|e\.g)|: (?!$))/i;
+const SPELLED_OUT =
+  /^(?: [\w-]{1,20}){0,3}(?: ?\((?:[^()]{0,12}\d|e\.g|[^()]{1,40}(?:,| or ))|: (?!$)| (?:of )?at (?:least|most) \d)/i;
 const TIME_AFTER = /^[ ,、(]{1,3}(?:(?:within|under|in|every|<) ?)?\d/i;
 const TIME_BEFORE = /\d ?(?:ミリ秒|秒|分|時間|日)(?:以内|ごと|おき)[にで、]{0,2}$/;
 const REASON = /\bso (?:that|I|we)\b|\bin order to\b|なぜなら|(?<=たい。)/i;
+const PURPOSE = /\bso (?:that|they|users|I)\b|\bin order to\b|, (?:enabling|allowing)\b/i;
+/** "As a user with many projects" describes a person. */
+const ROLE = /^as an? [^,]{1,60} with [^,]{1,60}(?=,)/i;
 /** Of the classic words, real reasons use these freely and harmlessly. */
 const HOPES = new Set([
   "quickly",
   "soon",
   "appropriate",
+  "adequate",
   "proper",
   "some",
   "lots of",
@@ -60,16 +65,18 @@ export function vagueUses(prose: readonly Prose[], part: "telling" | "title" | "
   let isPastRequest = part === "title";
   for (const { line, text, step } of prose) {
     const words = ownWords(text);
-    const hopeFrom: number = isPastRequest ? 0 : part === "telling" ? words.search(REASON) : -1;
+    const hopeFrom: number = isPastRequest ? 0 : words.search(part === "telling" ? REASON : PURPOSE);
+    const roleEnd = part === "telling" && !isStrict ? (ROLE.exec(words)?.[0].length ?? 0) : 0;
     for (const match of words.matchAll(VAGUE)) {
       const entry = ENTRIES.find((_, i) => match[i + 1] !== undefined);
       if (!entry || isName(match) || isMeasured(match, entry.gap) || endsExamples(match, isStrict)) continue;
+      if (match.index < roleEnd && entry.gap === "amount") continue;
       if (hopeFrom >= 0 && match.index >= hopeFrom && isHope(match, entry)) continue;
       // "Given some orders" only sets the scene, and any number will do.
       if (!isStrict && entry.word === "some" && (step ?? stepOf(words)) === "given" && !isLast(match)) continue;
       uses.push({ word: entry.word, written: match[0], line, gap: entry.gap, isClassic: entry.isClassic });
     }
-    isPastRequest = hopeFrom >= 0;
+    isPastRequest = part !== "rule" && hopeFrom >= 0;
   }
   return uses;
 }
@@ -90,16 +97,17 @@ function isMeasured({ 0: word, index, input }: RegExpExecArray, gap: Gap): boole
   return (gap === "standard" || gap === "quality") && SPELLED_OUT.test(after);
 }
 
-/** After "e.g.", code samples or one instance in brackets, "etc." marks examples of something already named. */
+/** After "e.g." or code samples, or at the end of a bracket, "etc." marks examples of something already named. */
 function endsExamples({ 0: word, index, input }: RegExpExecArray, isStrict: boolean): boolean {
   if (!/^(?:etc|and so on|など|等)$/i.test(word)) return false;
   const before = input.slice(Math.max(0, index - 200), index);
   // 「API キーなどの機密情報」names the class after its examples.
   if (!isStrict && /^の[一-龠ァ-ヶ]/.test(input.slice(index + word.length, index + word.length + 2))) return true;
+  if (!isStrict && /[など等]/.test(word) && /(?<!")… ?$/.test(before)) return true;
   const closes = /^\.?\)/.test(input.slice(index + word.length, index + word.length + 2));
   return (
     /(?:\be\.g\.|\bfor example|\bsuch as|例えば|例:)[^)。]*$|…[,、] ?…[,、]? ?$/i.test(before) ||
-    (closes && /\([^,、・/()]*$|…[,、]? ?$/.test(before))
+    (closes && (!isStrict || /\([^,、・/()]*$|…[,、]? ?$/.test(before)))
   );
 }
 
