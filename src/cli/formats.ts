@@ -8,12 +8,12 @@ import type { Result } from "../swarm/result.js";
 import type { Say } from "../text/locale.js";
 
 /** A result as `--format sarif` or `--format github` prints it. */
-export function formatted(format: string, result: Result, root: string, say: Say): string[] {
+export function formatted(format: string, result: Result, root: string, say: Say): string {
   // GitHub knows a file by its path in the repository, of which the project may be one folder.
   const workspace = process.env.GITHUB_WORKSPACE;
   const folder = workspace && attempt(() => pathWithin(realpathSync(workspace), realpathSync(root)));
   const locate = (path: string) => (folder ? posix.join(folder, path) : path);
-  return format === "sarif"
-    ? [JSON.stringify(sarifOf(result, say, locate), null, 2)]
-    : annotationsOf(result, say, locate);
+  const lines =
+    format === "sarif" ? [JSON.stringify(sarifOf(result, say, locate), null, 2)] : annotationsOf(result, say, locate);
+  return lines.map((line) => `${line}\n`).join("");
 }

@@ -1,5 +1,8 @@
 const CONTROL = /[^\P{Cc}\n\t]/gu;
 
+/** A CI runner takes a line that starts with `::`, or holds `##[`, for a command. A space after this part spoils it. */
+const RUNNER_COMMAND = /^[ \t]*:(?=:)|##(?=\[)/gm;
+
 const COLOURS: readonly [RegExp, number][] = [
   [/^(?:REJECT|BROKEN|error:)|(?<=^ {2})P0-\d+|✗/gm, 31],
   [/^(?:PASS|DONE|OK)\b|✓/gm, 32],
@@ -12,7 +15,7 @@ export function withoutControls(text: string): string {
 
 /** Whatever the text holds, only our own colours reach the terminal as escape codes. */
 export function forTerminal(stream: NodeJS.WriteStream, text: string): string {
-  const clean = withoutControls(text);
+  const clean = withoutControls(text).replace(RUNNER_COMMAND, "$& ");
   if (!stream.isTTY || process.env.NO_COLOR || process.env.TERM === "dumb") return clean;
   return COLOURS.reduce((out, [pattern, colour]) => out.replace(pattern, `\x1b[${colour}m$&\x1b[0m`), clean);
 }

@@ -72,7 +72,7 @@ export async function perform<Name extends CommandName>(name: Name, input: objec
   if (format) {
     const { formatted } = await import("./formats.js");
     // Only the commands that give a result offer these formats.
-    print(process.stdout, formatted(format, output as OutputOf<"review">, context.root, say));
+    process.stdout.write(formatted(format, output as OutputOf<"review">, context.root, say));
     print(process.stderr, view.text(output, say, flags));
   } else if (flags.json) process.stdout.write(`${JSON.stringify(output, null, 2)}\n`);
   else if (!streams) print(process.stdout, view.text(output, say, flags));

@@ -2,11 +2,15 @@ import * as z from "zod";
 import { byFingerprint, covers, type IsFixed, isStanding, Known, knownOf } from "./known.js";
 import type { Finding } from "./shapes.js";
 
+/** How a finding was last seen: the files that the review was given (`""` for all), and a digest of its own file. */
+const Sighting = z.object({ scope: z.string(), digest: z.string() });
+export type Sighting = z.infer<typeof Sighting>;
+
 /** Every finding that no review has yet shown to be fixed. Those of the last run have their ids. */
 export const Standing = z.object({
   version: z.literal(1),
   run_id: z.string(),
-  findings: z.array(Known.extend({ id: z.string().optional(), description: z.string() })),
+  findings: z.array(Known.extend({ id: z.string().optional(), description: z.string(), seen: Sighting.optional() })),
 });
 export type Standing = z.infer<typeof Standing>;
 
@@ -71,10 +75,12 @@ export function standingAfter(
   run_id: string,
   { findings, documents }: { readonly findings: readonly Finding[]; readonly documents?: ReadonlySet<string> },
   isFixed: IsFixed,
+  sightingOf?: (known: Known) => Sighting,
 ): Standing {
   const unseen = (last?.findings ?? []).filter((it) => !isFixed(it)).map(({ id: _id, ...known }) => known);
-  const seen = findings
-    .filter(isStanding)
-    .map((it) => ({ ...knownOf(it, documents), id: it.id, description: it.description }));
+  const seen = findings.filter(isStanding).map((finding) => {
+    const known = knownOf(finding, documents);
+    return { ...known, id: finding.id, description: finding.description, seen: sightingOf?.(known) };
+  });
   return { version: 1, run_id, findings: [...byFingerprint([...unseen, ...seen]).values()] };
 }

@@ -34,7 +34,7 @@ export function annotationsOf(result: ForMachines, say: Say, locate: (path: stri
 /** A line end, or a comma in a property, would let a document's text or name forge a command of its own. */
 function command(level: string, properties: Record<string, string>, lines: readonly string[]): string {
   const escaped = (text: string, special: RegExp) => text.replace(special, encodeURIComponent);
-  const given = Object.entries(properties).map(([name, value]) => `${name}=${escaped(value, /[%\r\n:,]/g)}`);
+  const given = Object.entries(properties).map(([name, value]) => `${name}=${escaped(value, /[%:,\p{Cc}]/gu)}`);
   const message = lines.flatMap((line) => clip(oneLine(line), 2000) || []).join("\n");
   return `::${level} ${given.join(",")}::${escaped(message, /[%\n]/g)}`;
 }

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { posix, resolve } from "node:path";
 import { filesMatching } from "../checks/review/patterns.js";
 import { InputError } from "../errors.js";
@@ -41,20 +41,21 @@ export async function withBranch(scene: Scene, subjects: Subjects, ref: string):
   const code = [...new Set(codeRoles.flatMap((role) => subjects.filesFor(role)))];
   const present = [...subjects.documents.map(({ file }) => file), ...code];
   const gone = goneFiles(scene, fork);
-  const deleted = deletedDocuments(scene, subjects, gone);
+  const former = formerDocuments(scene, subjects, gone);
 
   // Code that only moved is as it was. A document that moved may now share a feature, and so its ids, with another.
   const [moved, isCode] = [new Set(gone.values()), new Set(code)];
   const suspects = present.filter((file) => {
-    const id = blobIdOf(file, fork);
+    const id = blobIdOf(file.text, fork);
     return id !== storedId(root, fork, file.path) && !(isCode.has(file) && moved.has(id));
   });
-  const earlier = await filesAt(root, fork, [...suspects.map(({ path }) => path), ...deleted]);
+  const earlier = await filesAt(root, fork, [...suspects.map(({ path }) => path), ...former]);
   const differing = new Set(suspects.filter(({ path, text }) => earlier.get(path)?.text !== text));
 
   const rewritten = subjects.documents.filter(({ file }) => differing.has(file));
+  const lost = former.filter((path) => earlier.get(path)?.text !== scene.repo.read(path)?.text);
   const replaced: Document[] = [];
-  for (const path of [...rewritten.map((it) => it.path), ...deleted]) {
+  for (const path of [...rewritten.map((it) => it.path), ...lost]) {
     const file = earlier.get(path);
     const document = file && (await readDocument(file, say).catch(unlessBadInput));
     if (document && itemsOf(document).length > 0) replaced.push(document);
@@ -92,7 +93,10 @@ async function gapsOfBranch({ root, repo, warn }: Scene, { gaps, found }: Subjec
   const namedIn = (gap: string) => (found ? repo.files.findLast((path) => gap.startsWith(path)) : undefined);
   const paths = gaps.flatMap((gap) => namedIn(gap) ?? []);
   const earlier = await filesAt(root, fork, paths);
-  const isAsBefore = (path: string) => earlier.has(path) && earlier.get(path)?.text === repo.read(path)?.text;
+  const isAsBefore = (path: string) =>
+    repo.has(path) &&
+    (attempt(() => blobIdOf(readFileSync(resolve(root, path)), fork) === storedId(root, fork, path)) ||
+      (earlier.has(path) && earlier.get(path)?.text === repo.read(path)?.text));
   const old = new Set(gaps.filter((gap) => isAsBefore(namedIn(gap) ?? "")));
   for (const gap of old) warn(gap);
   return { gaps: gaps.filter((gap) => !old.has(gap)), broken: paths.filter((path) => !isAsBefore(path)) };
@@ -107,10 +111,12 @@ function goneFiles({ root, repo }: Scene, { blobs, prefix }: Fork): Map<string, 
   return new Map(inside.filter(([path]) => !listed.has(path) && !existsSync(resolve(root, path))));
 }
 
-function deletedDocuments({ repo, settings }: Scene, { named }: Subjects, gone: ReadonlyMap<string, string>) {
+/** The files that may have held requirements, and hold none now: deleted, moved or emptied. */
+function formerDocuments({ repo, settings }: Scene, { named, documents }: Subjects, gone: ReadonlyMap<string, string>) {
   // Documents are found by their names alone, so a longer list of names can stand for the project as it was.
   const restored: Repo = Object.create(repo, { files: { value: [...repo.files, ...gone.keys()] } });
-  return findRequirements(restored, named ?? settings.requirements).paths.filter((path) => gone.has(path));
+  const current = new Set(documents.map(({ path }) => path));
+  return findRequirements(restored, named ?? settings.requirements).paths.filter((path) => !current.has(path));
 }
 
 /** Git holds a link as its target's name, so it is the target that is looked up. */
@@ -119,10 +125,13 @@ function storedId(root: string, { blobs, prefix }: Fork, path: string): string |
   return blobs.get(posix.join(prefix, real).normalize("NFC"));
 }
 
-/** The id that git would give it if it was saved as plain UTF-8, which spares reading most files back. */
-function blobIdOf({ text }: SourceFile, { commit }: Fork): string {
+/** The id that git gives this content. Most files are saved as plain UTF-8, so their text spares reading them back. */
+function blobIdOf(content: string | Buffer, { commit }: Fork): string {
   const hash = createHash(commit.length > 40 ? "sha256" : "sha1");
-  return hash.update(`blob ${Buffer.byteLength(text)}\0${text}`).digest("hex");
+  return hash
+    .update(`blob ${Buffer.byteLength(content)}\0`)
+    .update(content)
+    .digest("hex");
 }
 
 async function filesAt(root: string, fork: Fork, paths: readonly string[]): Promise<Map<string, SourceFile>> {

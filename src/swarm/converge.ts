@@ -3,11 +3,11 @@ import { resolve } from "node:path";
 import { writeWhole } from "../log/atomic.js";
 import { attempt } from "../log/owner.js";
 import { type BaselineUpdate, updatedBaseline, withBaseline } from "../reduce/baseline.js";
-import { compare, Standing, standingAfter } from "../reduce/changes.js";
-import type { IsFixed } from "../reduce/known.js";
+import { compare, type Sighting, Standing, standingAfter } from "../reduce/changes.js";
+import { byFingerprint, type IsFixed, type Known } from "../reduce/known.js";
 import { decided } from "../reduce/settle.js";
 import type { Work } from "../run/work.js";
-import { groupBy } from "../text/strings.js";
+import { byText, groupBy, sha256 } from "../text/strings.js";
 import { BASELINE, editBaseline } from "./baseline-file.js";
 import type { Reviewed } from "./phases.js";
 import { type Job, rulesOf } from "./scene.js";
@@ -32,13 +32,17 @@ export async function converge(
   const { run, work } = job;
   const { subjects, event } = reviewed;
   if (!subjects) return { reviewed };
-  const isFixed = fixedIn(job, subjects, reviewed);
   // A step, or a resumed run would compare itself with its own first attempt.
   const last = await run.step("review/last", null, () => readStanding(work), { actor: "system", parents: [] });
+  const isAbsent = absentIn(job, subjects, reviewed);
+  const { sightingOf, isOutOfView } = viewOf(subjects, last.value);
+  const isFixed: IsFixed = (known) => isAbsent(known) && !isOutOfView(known);
+  // What only a review of a part could see is forgotten by a review of the whole, without being called fixed.
+  const isDropped = subjects.named ? isFixed : isAbsent;
   const result = { ...reviewed.result, ...compare(reviewed.result.findings, last.value, isFixed) };
   if (!work.isRefresh(run.id)) {
     const now = last.replayed ? readStanding(work) : last.value;
-    writeWhole(work.path(STANDING), JSON.stringify(standingAfter(now, run.id, result, isFixed)));
+    writeWhole(work.path(STANDING), JSON.stringify(standingAfter(now, run.id, result, isDropped, sightingOf)));
   }
   if (!updates) return { reviewed: { ...reviewed, result } };
   // With a document unread, even what the rules find may be false: a reference into it seems to dangle.
@@ -51,15 +55,38 @@ export async function converge(
     );
     return { reviewed: { ...reviewed, result: { ...result, status: "blocked" } } };
   }
-  const { baseline, ...counts } = await editBaseline(work, (held) => updatedBaseline(held, result, isFixed));
+  const { baseline, ...counts } = await editBaseline(work, (held) => updatedBaseline(held, result, isDropped));
   const update = { path: work.shown(BASELINE), ...counts };
   await run.note("baseline", "baseline.updated", update, { actor: "user", parents: [event] });
   const findings = withBaseline(result.findings, baseline);
   return { reviewed: { ...reviewed, result: decided({ ...result, findings }) }, baseline: update };
 }
 
-/** A finding is fixed only if whoever found it has read its files again to the end, or they are gone. */
-function fixedIn(job: Job, subjects: Subjects, { result, handoffs }: Reviewed): IsFixed {
+/** Some faults, such as a lack of NFRs, come and go with the files that are reviewed together, though nobody edits any. */
+function viewOf({ named, read }: Subjects, last: Standing | null) {
+  const scope = named?.toSorted(byText).join("\n") ?? "";
+  const before = byFingerprint(last?.findings ?? []);
+  const digests = new Map<string, string>();
+  const digestOf = (path: string) => {
+    const digest = digests.get(path) ?? sha256(read(path)?.text ?? "").slice(0, 12);
+    digests.set(path, digest);
+    return digest;
+  };
+  const own = scope && sha256(scope).slice(0, 12);
+  return {
+    sightingOf: ({ fingerprint, path }: Known): Sighting => ({
+      scope: before.get(fingerprint)?.seen?.scope === "" ? "" : own,
+      digest: digestOf(path),
+    }),
+    isOutOfView({ fingerprint, path, with: others }: Known) {
+      const seen = before.get(fingerprint)?.seen;
+      return !others && seen !== undefined && seen.scope !== own && seen.digest === digestOf(path);
+    },
+  };
+}
+
+/** A finding is absent only if whoever found it has read its files again to the end, or they are gone. */
+function absentIn(job: Job, subjects: Subjects, { result, handoffs }: Reviewed): IsFixed {
   const present = new Set([...result.findings.map(({ fingerprint }) => fingerprint), ...result.leftOut]);
   const finished = [...groupBy(handoffs, ({ part }) => part.role)]
     .filter(([, sharing]) => sharing.every(({ envelope }) => envelope.status === "ok"))

@@ -123,6 +123,15 @@ describe("new, fixed and unchanged", () => {
     expect((await review()).changes.fixed_findings).toMatchObject([{ rule: "no-criteria", path: B }]);
   });
 
+  it("call nothing fixed that only came and went with the files that were reviewed together", async () => {
+    const { review } = gate({
+      [A]: doc(story(1, "note", { more: "\nDepends on: US-003\n" }), story(2, "tag")),
+      [B]: doc(story(3, "map")),
+    });
+    expect(counts(await review({ files: [A] }))).toEqual([1, 0, 0]);
+    expect(counts(await review())).toEqual([0, 0, 0]);
+  });
+
   it("follow a model's finding through new wording, and only a model that finishes can call it fixed", async () => {
     let answer = () => ({ findings: [claim("No time is given."), claim("Nobody can delete it.", "keep a note")] });
     const { flags } = await withModel((...args) => answer(...args));

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { aggregate } from "../../src/index.js";
-import { silencersIn } from "../../src/reduce/silence.js";
+import { silence, silencersIn } from "../../src/reduce/silence.js";
 import { A, B, bare, doc, gate, story, vague } from "./support.js";
 
 describe("the gate's thresholds", () => {
@@ -68,6 +68,12 @@ describe("a silencing comment", () => {
     ]);
     expect([gate_decision, warnings]).toMatchObject([{ result: "pass", p0_count: 0, p1_count: 1 }, []]);
     expect(read(".work/07_review_unified.md")).toMatch(/## Waived Findings.*agreed with legal/s);
+  });
+
+  it("on one line's own fault leaves a fault of many lines that counts it in", () => {
+    const at = (...lines) => ({ rule: "r", verified: true, evidence: lines.map((line) => ({ path: A, line })) });
+    const { findings } = silence([at(2, 5, 9), at(2)], silencersIn({ path: A, text: "# animaworks-ignore r\ntext" }));
+    expect(findings.map(({ suppressed }) => suppressed)).toEqual([undefined, "waived"]);
   });
 
   it("gets a warning if it silences nothing or names no known rule, but not for a rule that did not run", async () => {

@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { forTerminal } from "../../src/cli/output.js";
 import { annotationsOf } from "../../src/report/github.js";
 import { sarifOf } from "../../src/report/sarif.js";
 import { resultText } from "../../src/report/terminal/result.js";
@@ -59,6 +60,12 @@ describe("GitHub annotations", () => {
   });
 });
 
+it("no line for a terminal can pass for a command to a CI runner", () => {
+  expect(forTerminal({}, "  ::error::a.md is empty\nsee ##[error]x, std::vec")).toBe(
+    "  : :error::a.md is empty\nsee ## [error]x, std::vec",
+  );
+});
+
 it("the CLI prints only the format on stdout, with paths from GitHub's workspace and the gate's exit code", async () => {
   const top = project({ [`shop/${A}`]: doc(story(1, "note"), bare(2, "list")), "shop/config.json": { rules: RULES } });
   const cli = cliIn(top, { GITHUB_WORKSPACE: top });
@@ -69,7 +76,7 @@ it("the CLI prints only the format on stdout, with paths from GitHub's workspace
 });
 
 it("a long review is short in the terminal and the report, and whole on the reviewer's page", async () => {
-  const stories = Array.from({ length: 120 }, (_, i) => bare(i + 1, `note of kind ${i}`));
+  const stories = Array.from({ length: 240 }, (_, i) => (i % 2 ? story : bare)(i + 1, `note of kind ${i}`));
   const { review, read } = gate({ [A]: doc(...stories), [B]: doc(vague(999, "pin")) });
   const result = await review();
   const terminal = resultText(result, say).join("\n");

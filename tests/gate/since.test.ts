@@ -23,7 +23,7 @@ function branched(files = OLD, config = {}) {
 
 describe("review --since", () => {
   it("passes when no requirement changed on the branch, whatever has happened on the other since", async () => {
-    const { top, since, write, read } = branched({ ...OLD, "docs/requirements/empty.md": "" });
+    const { top, since, write, read } = branched({ ...OLD, "docs/requirements/empty.md": Buffer.from([0, 1, 2]) });
     git(top, "checkout", "-q", "main");
     write({ [A]: doc(bare(1, "note")) });
     commit(top);
@@ -65,6 +65,12 @@ describe("review --since", () => {
     expect(places(await since())).toEqual([`no-criteria ${B}`]);
     rmSync(join(root, B));
     expect(places(await since())).toEqual([`dangling-reference ${moved}`]);
+  });
+
+  it("finds what is left dangling when a chapter loses its last story", async () => {
+    const { since, write } = branched({ [A]: OLD[A], "docs/prd/maps.md": OLD[B] });
+    write({ "docs/prd/maps.md": "# Maps\n\nPut off until next year.\n" });
+    expect(places(await since())).toEqual([`dangling-reference ${A}`]);
   });
 
   it("does not blame a branch for the part of a cluster that it left", async () => {

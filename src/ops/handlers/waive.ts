@@ -28,7 +28,7 @@ export async function waive(
     throw new InputError("usage", `The reason is over the limit of ${MAX_REASON} characters. Shorten it.`);
   const work = openWork(invocation);
   const [path, held] = [work.shown(BASELINE), readBaseline(work)];
-  const { id: _id, description, ...known } = findingNamed(work, name, [...held.findings, ...held.waivers]);
+  const { id: _id, seen: _seen, description, ...known } = findingNamed(work, name, [...held.findings, ...held.waivers]);
   const { fingerprint } = known;
   const others = <Entry extends Known>(entries: readonly Entry[]) =>
     entries.filter((it) => it.fingerprint !== fingerprint);
