@@ -27,20 +27,21 @@ const entries = existsSync(listing)
 const rules = REVIEW_RULES.map((rule) => rule.name);
 const summary = ({ format, stories, criteria }) => `${format}, ${stories} stories, ${criteria} criteria`;
 
+const read = async (name) => readDocument(sourceFile(name, readText(join(folder, name), name)), sayIn("en"));
+
 let wrong = 0;
 for (const entry of entries) {
-  const file = sourceFile(entry.file, readText(join(folder, entry.file), entry.file));
-  const document = await readDocument(file, sayIn("en")).catch((error) => console.log(error.message));
+  const document = await read(entry.file).catch((error) => console.log(error.message));
   if (!document) {
     wrong++;
     continue;
   }
   const { format, stories, requirements } = document;
-  const read = summary({ format, stories: stories.length, criteria: stories.flatMap((s) => s.criteria).length });
-  const differs = entry.format !== undefined && read !== summary(entry);
+  const counts = summary({ format, stories: stories.length, criteria: stories.flatMap((s) => s.criteria).length });
+  const differs = entry.format !== undefined && counts !== summary(entry);
   if (differs) wrong++;
   console.log(
-    `${entry.file}: ${read}, ${requirements.length} requirements${differs ? ` (expected ${summary(entry)})` : ""}`,
+    `${entry.file}: ${counts}, ${requirements.length} requirements${differs ? ` (expected ${summary(entry)})` : ""}`,
   );
   if (flag !== "--findings") continue;
   for (const { severity, rule, description, evidence } of runReviewRules(rules, {

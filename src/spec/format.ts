@@ -28,7 +28,7 @@ const FORMATS: readonly [name: string, fits: Sign][] = [
     (_, headings) =>
       hasHeading(
         headings,
-        /^feature specification:|^user scenarios (?:&|and) testing|^user story \d.{0,200}\(priority|^ユーザー?シナリオ ?(?:と|&) ?テスト|^ユーザー?ストーリー? ?\d.{0,200}\((?:優先度|priority) ?: ?p\d/i,
+        /^(?:feature specification|機能仕様書?):|^user scenarios (?:&|and) testing|^user story \d.{0,200}\(priority|^ユーザー?シナリオ ?(?:と|&) ?テスト|^ユーザー?ストーリー? ?\d.{0,200}\((?:優先度|priority) ?: ?p\d/i,
       ),
   ],
   ["openspec", (_, headings) => hasHeading(headings, /^requirement ?:/i)],

@@ -6,7 +6,7 @@ const NON_FUNCTIONAL =
 const REQUIREMENTS = /(?:\brequirements?|(?:要件|要求|要求事項)(?:一覧)?)(?: ?\([^()]{0,40}\))?:?$/i;
 const OF_PRODUCT = /^[^\p{L}]{0,12}(?:requirements|要件|要求)|functional|business|機能要件/iu;
 const SCOPE =
-  /\bin[- ]scope\b|\b(?:core|key|main|mvp|product) (?:features|functionality)\b|^[^\p{L}]{0,12}features$|機能一覧|主要機能/iu;
+  /\bin[- ]scope\b|\b(?:core|key|main|mvp|product) (?:features|functionality)\b|^[^\p{L}]{0,12}features:?$|機能一覧|主要機能/iu;
 /** A line of text that does the work of such a heading. */
 const CAPTION = label("(?:non[- ]?)?functional(?: requirements)?|nfrs?|非?機能要件");
 /** Sections that talk about requirements without stating any. */
@@ -28,7 +28,7 @@ export interface Place {
 }
 
 export function isCaption(row: Row): boolean {
-  return row.kind === "text" && row.level === 0 && CAPTION.exec(row.key)?.[0] === row.key;
+  return row.kind === "text" && row.level === 0 && isFunctional(row);
 }
 
 /** With `byScope`, a heading of features or of scope also lists requirements. */
@@ -37,7 +37,7 @@ export function placesOf(rows: readonly Row[], above: readonly (readonly Row[])[
   let place = placeUnder([], byScope);
   return rows.map((row, at) => {
     const before = caption;
-    if (isCaption(row)) caption = row;
+    if (isCaption(row) || (byScope && row.kind === "text" && isLabel(row) && SCOPE.test(row.key))) caption = row;
     else if (row.kind === "heading" || (row.level === 0 && isLabel(row) && COMMENTARY.test(row.key)))
       caption = undefined;
     const headings = above[at] ?? [];
@@ -49,7 +49,7 @@ export function placesOf(rows: readonly Row[], above: readonly (readonly Row[])[
 
 function placeUnder(headings: readonly Row[], byScope: boolean): Place {
   // The title of a whole document, such as "Shop requirements", does not make each list in it a requirement.
-  const sections = headings.filter((row, i) => row.level !== 1 || i === headings.length - 1);
+  const sections = headings.filter((row, i) => row.level !== 1 || i === headings.length - 1 || isFunctional(row));
   const quality = headings.findLast(({ key }) => NON_FUNCTIONAL.test(key) && !/\bfunctional (?:and|&)/i.test(key));
   const listing = sections.findLast(
     ({ key }) =>
@@ -62,6 +62,10 @@ function placeUnder(headings: readonly Row[], byScope: boolean): Place {
     commentary: isCommentary(headings),
     parent: headings.at(-1),
   };
+}
+
+function isFunctional({ key }: Row): boolean {
+  return CAPTION.exec(key)?.[0] === key;
 }
 
 export function isCommentary(headings: readonly Row[]): boolean {

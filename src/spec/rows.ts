@@ -27,13 +27,18 @@ export interface Cell {
   readonly text: string;
 }
 
+// Each open bracket is searched to this depth, so a line of them is slow at the default of 100.
+const INLINE = { html: true, maxNesting: 10 };
 // An indented line is far more often a sloppy list than code.
-const markdown = new MarkdownIt({ html: true }).disable("code");
+const markdown = new MarkdownIt(INLINE).disable("code");
 // Inline markup is parsed a line at a time below, which keeps line numbers exact.
 const blocks = new MarkdownIt({ html: true }).disable(["code", "inline", "reference"]);
 
 const FRONT_MATTER = /^---\n(?=[\w-]{1,60}:)[\s\S]{0,20000}?\n---(?=\n|$)/;
 const TIGHT_HEADING = /^#{2,6}(?=[^#\s])/gm;
+// Markdown takes neither for markup when it is typed in full width.
+const WIDE_NUMBER = /^ {0,12}(?:[０-９]{1,6}[.．)）]|\d{1,6}[．）])(?![\d０-９]) ?/gm;
+const WIDE_TABLE_RULE = /^\|[-|:： ]{3,5000}$/gm;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: colour codes start with the escape character
 const INVISIBLE = /\u001b\[[\d;]{0,20}m|[\u00ad\u200b\u2060\ufeff]/g;
 const TAG = /<\/?(?:br|b|i|u|p|a|em|strong|span|div|sub|sup|kbd|details|summary|ul|ol|li|img)\b[^<>]{0,300}>/gi;
@@ -44,7 +49,12 @@ const SENTENCE = /[.。]$|^\W{0,4}(?:as an?|i want|so that|given|when|then|and|p
 /** `unclosedAt` is the line of a fence or comment that is never closed, and so hides headings or stories. */
 export function markdownRows(text: string): { rows: Row[]; unclosedAt?: number | undefined } {
   const rows: Row[] = [];
-  const tokens = blocks.parse(tidy(text).replace(FRONT_MATTER, lineEndsOf).replace(TIGHT_HEADING, "$& "), {});
+  const source = tidy(text)
+    .replace(FRONT_MATTER, lineEndsOf)
+    .replace(TIGHT_HEADING, "$& ")
+    .replace(WIDE_NUMBER, (marker) => `${narrow(marker).trimEnd()} `)
+    .replace(WIDE_TABLE_RULE, narrow);
+  const tokens = blocks.parse(source, {});
   let depth = 0;
   let item: Row["opens"];
   let headers: string[] | undefined;
@@ -53,8 +63,8 @@ export function markdownRows(text: string): { rows: Row[]; unclosedAt?: number |
   let unclosedAt: number | undefined;
   const addLines = (kind: "text" | "code", content: string, first: number) => {
     let opens: Row["opens"] = item ?? "block";
-    for (const [i, source] of content.split("\n").entries()) {
-      const row = toRow(kind, source, first + i, depth, opens);
+    for (const [i, written] of content.split("\n").entries()) {
+      const row = toRow(kind, written, first + i, depth, opens);
       if (row.text === "") continue;
       rows.push(row);
       item = opens = undefined;

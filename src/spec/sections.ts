@@ -29,15 +29,18 @@ const OTHER_ID = new RegExp(
 const GROUP =
   /\b(?:stories|epics?|overview|introduction|background|backlog|personas?)\b|^\W{0,4}(?:[\d.]{1,8} )?requirements$|エピック|ストーリー一覧|概要|背景/i;
 const PRIMARY = /^primary user (?:stor(?:y|ies)|journeys?)$/i;
-const STORY_LIST = /^[^\p{L}]{0,12}(?:(?:epics? (?:and|&) )?(?:user )?stories|(?:ユーザー?)?ストーリー?(?:一覧)?)$/iu;
+const STORY_LIST = /^[^\p{L}]{0,12}(?:(?:epics? (?:and|&) )?(?:user )?stories|(?:ユーザー?)?ストーリー?(?:一覧)?):?$/iu;
 const DROPPED = /^(?:removed|renamed) requirements$/i;
 
 /** Splits a document into the stretches that may each be a story, in order and without overlap. */
 export function findSections(rows: readonly Row[], above: readonly (readonly Row[])[]): Section[] {
   const sections: Section[] = [];
-  for (let at = 0; at < rows.length; at++) {
+  let caption: Row[] = [];
+  for (let at = 0, row = rows[0]; row; row = rows[++at]) {
+    if (row.kind === "heading" || row.level === 0)
+      caption = row.kind === "text" && STORY_LIST.test(row.key) ? [row] : [];
     if (above[at]?.some((heading) => DROPPED.test(heading.key))) continue;
-    const section = declaredAt(rows, at, above[at] ?? []) ?? headedAt(rows, at) ?? toldAt(rows, at);
+    const section = declaredAt(rows, at, [...(above[at] ?? []), ...caption]) ?? headedAt(rows, at) ?? toldAt(rows, at);
     if (!section) continue;
     sections.push(section);
     at = section.end - 1;

@@ -16,14 +16,14 @@ const ID = new RegExp(
   String.raw`${LEAD}((?:user story|story|ストーリー?) ?#?\d[\d.-]{0,10}(?<![.-])|[a-z]{1,8}(?:-[a-z]{1,10})?[-_]?\d{1,6}(?:[.-]\d{1,4}){0,3}[a-z]?)(?![a-z\d])${GAP}`,
   "iu",
 );
-const PREFIX = String.raw`^(?:[^:]{1,80}: ?|\([^()]{1,20}\) ?|\[[^[\]]{1,30}\] ?|\d{1,3}(?:\.\d{1,3}){0,3}\.? |[^\p{L}\p{N}]{1,4})?`;
+const PREFIX = String.raw`^(?:[^:]{1,80}: ?|\([^()]{1,20}\) ?|(?:\[[^[\]]{0,30}\] ?){1,4}|\d{1,3}(?:\.\d{1,3}){0,3}\.? |[^\p{L}\p{N}]{1,4})?`;
 const NO_ROLE =
   "an? (?:result|consequence|rule|minimum|maximum|example|alternative|option|fallback|default|whole|reminder|workaround|(?:first|last|next) (?:step|resort))|soon|long|well|of|such|part|per|if";
 const ROLE = new RegExp(`${PREFIX}(?:in order to [^.]{1,200}?,? )?as(?! (?:${NO_ROLE})\\b)[ :]`, "iu");
 const WISH =
   /\b(?:I|we)(?:['’]d| would| really| also| only| just| do not| don['’]t)? (?:want|need|can|like|wish|should|expect|must|have to|be able|am able|are able)|\bI['’]m able/i;
 /** Whatever the verb, "As a clerk, I …" tells a story. */
-const FIRST_PERSON = /\bas an? [^,.]{1,120}, ?I\b/i;
+const FIRST_PERSON = /\bas an? [^,.]{1,120}, ?I\b(?!\.)/i;
 const BLANK_ROLE = /\bas an?(?:\(n\))? ?[[<{][^\]>}]{1,40}[\]>}]|[[<{【〈][^\]>}】〉]{1,20}[\]>}】〉] ?として/i;
 const NAMES_PATTERN = /\b(?:format|template|form|pattern|structure)\b|形式|書式|テンプレート|フォーマット/i;
 const JAPANESE = /^[^。]{1,60}として[、,は ].{1,300}?(?:たい|ほしい|欲しい)/;
@@ -96,7 +96,7 @@ function carriesOn(told: readonly Row[], next: Row): boolean {
       told.length > 1;
     return (!next.opens || isWrapped) && !endsTelling(next);
   }
-  if (!next.opens && !/^I want/i.test(next.key)) return true;
+  if (!next.opens && !stopped && !/^I want/i.test(next.key)) return true;
   // On a line of its own, a wish after a whole sentence is the next story, which lacks its role.
   const isWhole = told.some(({ key }) => WISH.test(key.replace(/\b(?:so|in order)\b.*/i, "")) || SAYS_MORE.test(key));
   return /(?:,|\b(?:and|so|that|what|when|if|which|because))$/i.test(last) || !(stopped || isWhole);

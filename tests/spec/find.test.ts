@@ -46,3 +46,26 @@ it.each([
   const repo = repoOf([".plan/README.md", ".plan/a.md", ".plan/logo.png", ".plan/old/b.md", "requirements.md"]);
   expect(findRequirements(repo, globs)).toEqual({ paths, lookedIn: globs });
 });
+
+it("keeps the usual places when the setting only excludes", () => {
+  const repo = repoOf(["docs/stories/a.md", "docs/stories/old.md"]);
+  expect(findRequirements(repo, ["!docs/stories/old.md"]).paths).toEqual(["docs/stories/a.md"]);
+});
+
+it("looks further only when the usual places hold nothing", () => {
+  const further = [
+    "docs/PRD.md",
+    "docs/要件定義.md",
+    "e2e/a.feature",
+    "jira.csv",
+    "openspec/changes/a/specs/b/spec.md",
+  ];
+  const others = ["docs/guide.md", "openspec/changes/archive/a/specs/b/spec.md"];
+  expect(findRequirements(repoOf([...further, ...others])).paths).toEqual(further);
+  expect(findRequirements(repoOf([...further, "requirements.md"])).paths).toEqual(["requirements.md"]);
+});
+
+it("takes a PDF beside the markdown of its name for a print of it", () => {
+  const repo = repoOf(["docs/requirements/a.md", "docs/requirements/a.pdf", "docs/requirements/b.pdf"]);
+  expect(findRequirements(repo).paths).toEqual(["docs/requirements/a.md", "docs/requirements/b.pdf"]);
+});

@@ -1,5 +1,5 @@
 /** The text of one cell as rows: plain lines, markdown or Jira's wiki markup, with lists on one line or on many. */
-import { isCriteriaLabel } from "../labels.js";
+import { afterLabel, CRITERIA_LABEL, isCriteriaLabel, isLabel } from "../labels.js";
 import { narrow, type Row, tidy, toRow } from "../rows.js";
 import { stepOf } from "../steps.js";
 
@@ -15,8 +15,15 @@ export function cellRows(cell: string, line: number, isList: boolean): Row[] {
     .split("\n")
     .flatMap((text, i) => text.split(BREAK).map((part) => ({ text: withoutMacros(part), line: line + i })))
     .filter(({ text }) => text.trim() !== "");
-  const pieces = lines.flatMap(({ text, line }) =>
-    itemsOnLine(text, isList && lines.length === 1).map((text) => ({ text, line })),
+  const plainAt = (at: number) => toRow("text", lines[at]?.text ?? "", 0, 0);
+  // One line between a criteria label and the next label is the whole list.
+  const isLoneList = (at: number) =>
+    /[;；]/.test(lines[at]?.text ?? "") &&
+    at > 0 &&
+    afterLabel(plainAt(at - 1), CRITERIA_LABEL)?.text === "" &&
+    (at === lines.length - 1 || isLabel(plainAt(at + 1)));
+  const pieces = lines.flatMap(({ text, line }, at) =>
+    (isLoneList(at) ? asItems(text) : itemsOnLine(text, isList && lines.length === 1)).map((text) => ({ text, line })),
   );
   const hasMarkers = pieces.some(({ text }) => MARKER.test(narrow(text).trim()));
   const rows: Row[] = [];
@@ -52,11 +59,12 @@ function itemsOnLine(line: string, isWholeList: boolean): string[] {
   const text = line.trim();
   const key = narrow(text);
   const label = /^(?:acceptance(?: criteria)?|acs?|受け?入れ?(?:基準|条件)): ?(?=\S)/i.exec(key)?.[0];
-  if (label) {
-    const items = piecesOf(text.slice(label.length), true);
-    return [label, ...items.map((item) => (items.length === 1 || MARKER.test(narrow(item)) ? item : `- ${item}`))];
-  }
-  return piecesOf(line, isWholeList);
+  return label ? [label, ...asItems(text.slice(label.length))] : piecesOf(line, isWholeList);
+}
+
+function asItems(line: string): string[] {
+  const items = piecesOf(line, true);
+  return items.map((item) => (items.length === 1 || MARKER.test(narrow(item).trim()) ? item : `- ${item}`));
 }
 
 function piecesOf(line: string, isWholeList: boolean): string[] {

@@ -1,0 +1,80 @@
+import { describe, expect, it } from "vitest";
+import { Repo } from "../../src/repo/repo.js";
+import { loadRequirements } from "../../src/swarm/requirements.js";
+import { sayIn } from "../../src/text/locale.js";
+import { project } from "../support/project.js";
+
+const TELLING = "As a member, I want to renew a loan, so that I keep the tool.";
+const PROSE = "# Goals\nLending is good for the town.";
+
+async function load(files, named = []) {
+  const root = project(files);
+  const warnings = [];
+  const scene = { root, repo: new Repo(root), settings: {}, say: sayIn("en"), warn: (text) => warnings.push(text) };
+  const { documents, gaps } = await loadRequirements(scene, named);
+  return { paths: documents.map(({ path }) => path), gaps, warnings };
+}
+
+describe("text that was not understood", () => {
+  it.each([
+    [
+      "a scenario outside any story",
+      "a.md",
+      `## Flows\nGiven a, when b, then c\n## US-1: Renew`,
+      2,
+      "like a criterion",
+    ],
+    ["criteria outside any story", "a.md", `Acceptance criteria:\n- One\n## US-1: Renew`, 1, "like a criterion"],
+    [
+      "a second story under one heading",
+      "a.md",
+      `## US-1: Renew\n${TELLING}\n\nAs a clerk, I want a list.`,
+      4,
+      "like a story",
+    ],
+    ["a statement beside stories", "a.md", `## Rules\nThe desk shall log.\n## US-1: Renew`, 2, "like a requirement"],
+    ["a fence left open", "a.md", `## US-1: Renew\n\`\`\`\nx\n## US-2: Return`, 2, "never closed"],
+    ["a comment left open", "a.md", `## US-1: Renew\n<!-- x\n## US-2: Return`, 2, "never closed"],
+    ["a misspelt scenario", "a.feature", "Feature: Loans\nScenaro: One\nGiven a\nThen b", 3, "like a criterion"],
+  ])("is warned of with its line: %s", async (_, path, text, line, cause) => {
+    const { warnings, gaps } = await load({ [path]: text }, [path]);
+    expect([warnings, gaps]).toEqual([[expect.stringMatching(new RegExp(`^${path}:${line}: .*${cause}`))], []]);
+  });
+
+  it("is warned of three times in a file, and then counted", async () => {
+    const { warnings } = await load({ "requirements.md": `${"Given a, then b\n\n".repeat(9)}## US-1: Renew` });
+    expect(warnings).toHaveLength(4);
+    expect(warnings[3]).toMatch(/^requirements.md:7: .*\(6 in all\)/);
+  });
+
+  it("does not include a closed fence or an assumption", async () => {
+    const text = `## US-1: Renew\n\`\`\`\n## US-9: An example\n\`\`\`\n## Assumptions\nThe town shall pay.`;
+    expect((await load({ "requirements.md": text })).warnings).toEqual([]);
+  });
+});
+
+describe("a file with nothing to read", () => {
+  it("is only named when it is a chapter beside requirements", async () => {
+    const { gaps, warnings } = await load({ "docs/prd/epic-1.md": TELLING, "docs/prd/aims.md": PROSE });
+    expect([gaps, warnings]).toEqual([[], [expect.stringContaining("docs/prd/aims.md")]]);
+  });
+
+  it.each([
+    ["an empty chapter", "docs/prd/aims.md", ""],
+    ["prose where requirements belong", "docs/requirements/loans.md", PROSE],
+    ["a Word file", "docs/requirements/loans.docx", Buffer.from([80, 75, 3, 4, 0, 0, 0])],
+  ])("is a gap when it is %s, and hides no other", async (_, path, content) => {
+    const { paths, gaps } = await load({ "docs/prd/epic-1.md": TELLING, [path]: content });
+    expect([paths, gaps]).toEqual([["docs/prd/epic-1.md"], [expect.stringContaining(path)]]);
+  });
+
+  it("is a gap when it is the only chapter, or the user named it", async () => {
+    const files = { "docs/prd/aims.md": PROSE, "a.md": TELLING };
+    expect((await load(files)).gaps).toHaveLength(1);
+    expect((await load(files, Object.keys(files))).gaps).toHaveLength(1);
+  });
+});
+
+it("refuses a file of more lines and table cells than the limit", async () => {
+  await expect(load({ "requirements.md": "|".repeat(1_000_000) })).rejects.toMatchObject({ code: "too_large" });
+});
