@@ -1,9 +1,9 @@
 import { byText, fold, sha256 } from "../text/strings.js";
 import type { Held } from "./bundle.js";
 import type { FindingClaim } from "./envelope.js";
-import type { FindingDraft } from "./shapes.js";
+import type { Evidence, FindingDraft } from "./shapes.js";
 
-const COMMENT = /<!--[^>]{0,2000}>|(?:#|\/\/|\/\*) ?animaworks-ignore.*/g;
+const COMMENT = /<!--(?:(?!<!--).){0,2000}?-->|(?:#|\/\/|\/\*) ?animaworks-ignore.*/g;
 const SERIAL = String.raw`\d{1,6}(?:[._-]\d{1,6}){0,4}(?:-?[a-z])?(?![a-z\d])`;
 const ID = new RegExp(
   String.raw`(?<![a-z\d])(?:us|ac|n?fr|sc|req|br|tr|cr|sr|sec|perf)(?:[-_][a-z]{1,15}){0,3}[-_. ]?#?[a-z]?${SERIAL}|` +
@@ -26,6 +26,15 @@ export function isCluster({ category, evidence }: Pick<FindingClaim, "category" 
   return (category === "duplicate" || category === "conflict") && evidence.length > 1;
 }
 
+/** These speak of all the requirements. They cite a document only to show where to write, and a new one may take its place. */
+const PLACELESS = new Set(["no-nfrs", "nfr-area-missing"]);
+
+/** The citations that the fault lies in. A rule's further ones are background, unless it lies between them. */
+export function placesAtFault(claim: FindingClaim): readonly Evidence[] {
+  if (claim.origin === "model" || isCluster(claim)) return claim.evidence;
+  return PLACELESS.has(claim.rule) ? [] : claim.evidence.slice(0, 1);
+}
+
 /** What is wrong, wherever it is. A model words its description anew in each run, so what it cites stands for it. */
 export function faultOf(claim: FindingDraft & Pick<FindingClaim, "origin">): [kind: string, words: string] {
   const { rule, category, subject, evidence } = claim;
@@ -43,7 +52,11 @@ function identityOf({ claim, from }: Held<FindingClaim>): string[] {
   const path = evidence[0]?.path ?? location?.replace(/:[^/\\]*$/s, "") ?? "";
   // An outside claim's quote is not checked, and the ids in its words may be all that places it.
   if (from.position !== undefined) return [rule, path, fold(subject)];
-  const paths = isCluster(claim) ? [...new Set(evidence.map((it) => it.path))].sort(byText) : [path];
+  const paths = isCluster(claim)
+    ? [...new Set(evidence.map((it) => it.path))].sort(byText)
+    : PLACELESS.has(rule)
+      ? []
+      : [path];
   // macOS and Linux may spell one file's name differently.
   return [...faultOf(claim), paths.join("\n").normalize("NFC"), ...(claim.verified ? [] : ["unverified"])];
 }

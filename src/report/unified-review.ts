@@ -26,7 +26,7 @@ export interface ReviewScope {
 const FEW = 8;
 /** Up to this many are all listed. Past it, each rule shows its first rows, and its reviewer's page has the rest. */
 const SHORT_REPORT = 80;
-const ROWS = { P0: 30, P1: 15, P2: 5 };
+const ROWS = { P0: 30, P1: 15, P2: 8 };
 
 /** `07_review_unified.md`. The verdict and the next step come first. */
 export function reviewReport(review: Review, scope: ReviewScope | undefined, report: ReportContext): string {

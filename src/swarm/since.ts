@@ -1,6 +1,6 @@
 import { notFoundBefore } from "../reduce/branch.js";
 import type { FindingClaim } from "../reduce/envelope.js";
-import { isCluster } from "../reduce/fingerprint.js";
+import { placesAtFault } from "../reduce/fingerprint.js";
 import type { Fact, FindingDraft } from "../reduce/shapes.js";
 import { groupBy } from "../text/strings.js";
 import type { Branch } from "./branch.js";
@@ -32,9 +32,7 @@ export async function oldClaims(
       const byRules = envelope.findings.filter(({ origin }) => origin === "rule");
       const fresh = new Set(notFoundBefore(byRules, before));
       for (const claim of envelope.findings) {
-        // A rule's further citations are background, unless the fault lies between them.
-        const places = claim.origin === "model" || isCluster(claim) ? claim.evidence : claim.evidence.slice(0, 1);
-        if (claim.verified && !fresh.has(claim) && !places.some(branch.touches)) old.add(claim);
+        if (claim.verified && !fresh.has(claim) && !placesAtFault(claim).some(branch.touches)) old.add(claim);
       }
     }
   }

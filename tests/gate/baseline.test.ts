@@ -53,6 +53,16 @@ describe("the baseline", () => {
     expect(await review()).toMatchObject({ findings: [{ change: "new" }], gate_decision: { result: "reject" } });
   });
 
+  it("and a branch's review both know a fault of the whole again when a new file becomes its place", async () => {
+    const { root, review, write } = gate({ [B]: doc(story(1, "note")) }, { rules: { "no-nfrs": "P0" } });
+    await review(UPDATE);
+    git(root, "init", "-q");
+    commit(root);
+    write({ [A]: doc(story(2, "list")) });
+    expect((await review()).findings).toMatchObject([{ suppressed: "baseline", evidence: [{ path: A }] }]);
+    expect((await review({ since: "HEAD" })).findings).toEqual([]);
+  });
+
   it("is not written by a blocked review", async () => {
     const { root, review } = gate({ ...OLD, [B]: "" });
     const { status, warnings } = await review(UPDATE);

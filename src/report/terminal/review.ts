@@ -1,5 +1,5 @@
 import type { BaselineUpdate } from "../../reduce/baseline.js";
-import { isCounted } from "../../reduce/gate.js";
+import { type FeatureVerdict, isCounted } from "../../reduce/gate.js";
 import type { Aggregate } from "../../reduce/result.js";
 import { count, type Say } from "../../text/locale.js";
 import { oneLine } from "../../text/strings.js";
@@ -25,32 +25,43 @@ export function reviewText(result: Aggregate & { readonly baseline?: BaselineUpd
     ];
   });
   const more = counted.length - listed.length;
-  const verdicts = featureRows(features, MAX_FEATURES, say);
-  const rows = verdicts.rows.map(({ name, counts, verdict }) => [verdict, ...counts, name]);
   const [first] = counted;
   const paragraphs = [
     [...columns(listed), ...(more > 0 ? [say(`and ${more} more`, `ほか ${more} 件`)] : [])],
-    features.length > 1
-      ? [...columns([["", "P0", "P1", "P2", verdicts.head[0] ?? ""], ...rows]), ...verdicts.more]
-      : [],
+    featureLines(features, say),
     [
       ...(since ? [oneLine(sinceLine(since, say))] : []),
       ...(changes && (changes.last_run || findings.length > 0) ? [changesLine(changes, say)] : []),
       ...uncountedLine(findings, say),
       ...(baseline ? [oneLine(baselineLine(baseline, say))] : []),
-      ...(first && changes
-        ? [
-            say(
-              `To accept one: animaworks waive ${first.id} --reason TEXT. To accept all: animaworks review --update-baseline.`,
-              `1 件を免除するには animaworks waive ${first.id} --reason 理由、すべて受け入れるには animaworks review --update-baseline を実行します。`,
-            ),
-          ]
-        : []),
+      ...(first && changes ? [howToAccept(first.id, !since, say)] : []),
     ],
   ];
   return paragraphs
     .filter((lines) => lines.length > 0)
     .flatMap((lines, i) => [...(i > 0 ? [""] : []), ...lines.map((line) => `  ${line}`)]);
+}
+
+/** Of many features, only those with a finding get a row. */
+function featureLines(features: readonly FeatureVerdict[], say: Say): string[] {
+  const faulty = features.filter((it) => it.p0_count + it.p1_count + it.p2_count > 0).length;
+  const max = Math.min(MAX_FEATURES, features.length > MAX_FEATURES ? faulty : features.length);
+  if (features.length < 2 || max === 0) return [];
+  const { head, rows, more } = featureRows(features, max, say);
+  const cells = rows.map(({ name, counts, verdict }) => [verdict, ...counts, name]);
+  return [...columns([["", "P0", "P1", "P2", head[0] ?? ""], ...cells]), ...more];
+}
+
+function howToAccept(id: string, offersBaseline: boolean, say: Say): string {
+  const one = say(
+    `To accept one: animaworks waive ${id} --reason TEXT`,
+    `1 件を免除するには: animaworks waive ${id} --reason 理由`,
+  );
+  const all = say(
+    "; all: animaworks review --update-baseline",
+    "（すべて受け入れるには: animaworks review --update-baseline）",
+  );
+  return offersBaseline ? one + all : one;
 }
 
 function baselineLine({ path, added, removed, total }: BaselineUpdate, say: Say): string {
