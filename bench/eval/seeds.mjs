@@ -96,7 +96,7 @@ const SEEDS = [
   },
   {
     name: "two-needs-in-one-story",
-    edit: ["catalogue by title or author\n", "catalogue by title or author, and book a seat at the shop's readings\n"],
+    edit: ["catalogue by title or author\n", "catalogue by title or author while I book a seat at a reading\n"],
     at: ["book a seat", "US-001:"],
   },
   {

@@ -1,6 +1,8 @@
+import { statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { newId } from "../log/ids.js";
 import { citedRuns, removeRun } from "../run/remove.js";
+import { BASELINE } from "../swarm/baseline-file.js";
 import { type Driver, startJob } from "../swarm/drive.js";
 import { carriedRuns } from "../swarm/kept.js";
 import type { Project } from "../swarm/project.js";
@@ -14,9 +16,14 @@ export function lookAt({ root, work, settings }: Project, config: Driver["config
   const repo = work.openRepo();
   const folders = [
     ...repo.folders.map((folder) => join(root, folder)),
+    work.folder,
     ...(typeof config === "string" ? [dirname(resolve(root, config))] : []),
   ];
-  return { stamp: repo.stamp() + sha256(JSON.stringify(settings)), folders: folders.map((folder) => resolve(folder)) };
+  const baseline = statSync(work.path(BASELINE), { throwIfNoEntry: false })?.mtimeMs;
+  return {
+    stamp: repo.stamp() + sha256(JSON.stringify([settings, baseline])),
+    folders: folders.map((folder) => resolve(folder)),
+  };
 }
 
 /**

@@ -43,6 +43,7 @@ const WIDE_TABLE_RULE = /^\|[-|:： ]{3,5000}$/gm;
 const INVISIBLE = /\u001b\[[\d;]{0,20}m|[\u00ad\u200b\u2060\ufeff]/g;
 const TAG = /<\/?(?:br|b|i|u|p|a|em|strong|span|div|sub|sup|kbd|details|summary|ul|ol|li|img)\b[^<>]{0,300}>/gi;
 const HIDDEN = /^#{2,6} |\bas an? |\bshall\b|\bmust\b|として/im;
+const SILENCER = /^\s{0,40}<!-- ?animaworks-ignore[^>]{0,2000}-->\s{0,40}$/i;
 const CHECKBOX = /^\[[ xX✓~-]?\] /;
 const SENTENCE = /[.。]$|^\W{0,4}(?:as an?|i want|so that|given|when|then|and|priority)\b/i;
 
@@ -54,7 +55,10 @@ export function markdownRows(text: string): { rows: Row[]; unclosedAt?: number |
     .replace(TIGHT_HEADING, "$& ")
     .replace(WIDE_NUMBER, (marker) => `${narrow(marker).trimEnd()} `)
     .replace(WIDE_TABLE_RULE, narrow);
-  const tokens = blocks.parse(source, {});
+  // To markdown, a comment on a line of its own ends a list or a table. One that silences a finding must change nothing.
+  const kept = [...source.split("\n").entries()].filter(([, written]) => !SILENCER.test(written));
+  const lineAt = (index: number) => (kept[index]?.[0] ?? index) + 1;
+  const tokens = blocks.parse(kept.map(([, written]) => written).join("\n"), {});
   let depth = 0;
   let item: Row["opens"];
   let headers: string[] | undefined;
@@ -64,19 +68,20 @@ export function markdownRows(text: string): { rows: Row[]; unclosedAt?: number |
   const addLines = (kind: "text" | "code", content: string, first: number) => {
     let opens: Row["opens"] = item ?? "block";
     for (const [i, written] of content.split("\n").entries()) {
-      const row = toRow(kind, written, first + i, depth, opens);
+      const row = toRow(kind, written, lineAt(first + i), depth, opens);
       if (row.text === "") continue;
       rows.push(row);
       item = opens = undefined;
     }
   };
   for (const [i, token] of tokens.entries()) {
-    const line = (token.map?.[0] ?? 0) + 1;
+    const start = token.map?.[0] ?? 0;
+    const line = lineAt(start);
     if (isUnclosed(token) && HIDDEN.test(token.content)) unclosedAt ??= line;
     if (token.type === "list_item_open") [depth, item] = [depth + 1, /[.)]/.test(token.markup) ? "number" : "bullet"];
     else if (token.type === "list_item_close") [depth, item] = [depth - 1, undefined];
-    else if (token.type === "fence") addLines("code", token.content, line + 1);
-    else if (token.type === "html_block") addLines("text", withoutComments(token.content, true), line);
+    else if (token.type === "fence") addLines("code", token.content, start + 1);
+    else if (token.type === "html_block") addLines("text", withoutComments(token.content, true), start);
     else if (token.type === "table_open") headers = undefined;
     else if (token.type === "tr_open") [cells, rowLine] = [[], line];
     else if (token.type === "tr_close" && cells) {
@@ -92,7 +97,7 @@ export function markdownRows(text: string): { rows: Row[]; unclosedAt?: number |
         (parent.markup.startsWith("#") || !(content.includes("\n") || SENTENCE.test(content)));
       if (cells) cells.push(content);
       else if (isHeading) rows.push(toRow("heading", content, line, Number(parent.tag.slice(1)), "block"));
-      else addLines("text", content, line);
+      else addLines("text", content, start);
     }
   }
   return { rows: rows.filter((row) => row.text !== ""), unclosedAt };

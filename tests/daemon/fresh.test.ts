@@ -25,6 +25,15 @@ describe("fresh reports", () => {
     expect((await daemon.op("status")).run_id).toBe(run_id);
   });
 
+  it("follow a waiver", async () => {
+    const root = project({ "team.json": {}, [STORIES]: CLEAN.replace("US-002:", "US-001:") });
+    const daemon = await daemonsIn(root)();
+    const [{ fingerprint }] = (await daemon.op("review", { files: [] })).findings;
+    expect(daemon.read(REVIEW)).toContain("REJECT");
+    await daemon.op("waive", { fingerprint, reason: "Known" });
+    await eventually(() => expect(daemon.read(REVIEW)).toContain("**Decision**: PASS"));
+  });
+
   it("keep a model's finding while its quote stands, and never pass by leaving it out", async () => {
     const quote = "Given a saved note";
     const finding = {

@@ -41,7 +41,7 @@ test("status and runs say what stopped a run and what to do next", async () => {
   const text = async (name) => VIEWS[name].text(await ops(name), sayIn("en"), {}).join("\n");
   expect(await text("runs")).toMatch(new RegExp(`${second} .* blocked .*\n${first} .* completed +pass`));
   const status = await text("status");
-  expect(status).toContain("4 completed, 1 failed");
+  expect(status).toContain("9 completed, 1 failed");
   expect(status).toMatch(/failed: reviewer:completeness \(completeness\) .*not allowed/);
   expect(status).toContain(`animaworks resume ${second}`);
 });

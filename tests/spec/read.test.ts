@@ -269,3 +269,20 @@ it("takes the tag that an export puts before each line for no part of the story"
     [null, "As a clerk"],
   ]);
 });
+
+it("reads a list and a table as before, at their own lines, around a comment that silences a finding", () => {
+  const comment = "<!-- animaworks-ignore vague-word: agreed -->";
+  const { stories, requirements } = read(
+    `## US-1: Renew\nAcceptance criteria:\n1. It is listed\n${comment}\n   - soon\n2. It is due\n## Requirements\n| ID | Text |\n|---|---|\n| FR-1 | It lends |\n${comment}\n| FR-2 | It mends |`,
+  );
+  expect([
+    stories[0].criteria.map(({ line, endLine }) => [line, endLine]),
+    requirements.map(({ line }) => line),
+  ]).toEqual([
+    [
+      [3, 5],
+      [6, 6],
+    ],
+    [10, 12],
+  ]);
+});

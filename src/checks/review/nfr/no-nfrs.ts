@@ -19,11 +19,11 @@ export const noNfrs: ReviewRule = {
     const read = documents.filter(({ stories, requirements }) => stories.length + requirements.length > 0);
     const first = read.find(({ format }) => format === OWN_FORMAT) ?? read[0];
     if (!first || read.some(firstNfr)) return;
-    const { file, stories, requirements } = first;
+    const { file, rows, stories, requirements } = first;
     // The place that lacks them is their empty section, or else the document, cited by its title.
     const section = file.lines.findIndex((line) => /^#{1,6} .{0,20}(?:non[- ]?functional|非機能)/i.test(line));
     const start = (stories[0] ?? requirements[0])?.line ?? 1;
-    const title = file.lines.slice(0, start).findIndex((line) => line.startsWith("# "));
+    const title = rows?.find(({ kind, level, line }) => kind === "heading" && level === 1 && line <= start)?.line;
     const examples = AREAS.map((area) => say(...area.example));
     yield {
       // Only our own format has a section for them. Beside the others they often stand in a design document.
@@ -40,7 +40,7 @@ export const noNfrs: ReviewRule = {
         `Under a "Non-Functional Requirements" heading, state: ${examples.join("; ")}.`,
         `「非機能要件」の見出しの下に、${examples.join("、")}を書いてください。`,
       ),
-      evidence: [cite(file, section + 1 || title + 1 || start)],
+      evidence: [cite(file, section + 1 || (title ?? start))],
       return_phase: 2,
       subject: "no non-functional requirements",
     };
