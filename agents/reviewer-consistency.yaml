@@ -3,4 +3,4 @@ kind: reviewer
 description: Ids, references and statements that clash
 id_prefix: CONS
 prompt: reviewer-consistency
-rules: [repeated-id, dangling-reference]
+rules: [repeated-id, dangling-reference, duplicate, near-duplicate, contradiction, term-variant, id-gap, id-format]

@@ -12,6 +12,8 @@ export interface Brief<Item, Answer> {
   /** How good a place it is to split just before this item. */
   readonly seam?: (item: Item) => number;
   readonly maxItems?: number;
+  /** What no one shard shows whole. It is asked about in further requests. */
+  across?(shards: readonly (readonly Item[])[]): readonly Item[];
   /** @param background how many tokens it may spend on what only helps, such as known facts */
   render(items: readonly Item[], background: number): string;
   reply(items: readonly Item[]): ReplyShape<Answer>;
@@ -37,11 +39,18 @@ export function replyShape<Answer>(name: string, shape: z.ZodType<Answer>): Repl
   };
 }
 
-/** Splits until each shard fits `room` tokens with as much again to spare. */
+/** The items of each request: the shards, and then what lies across them. */
 export function shardsOf<Item>(brief: Brief<Item, unknown>, items: readonly Item[], room: number): (readonly Item[])[] {
+  const shards = split(brief, items, room);
+  const across = (shards.length > 1 && brief.across?.(shards)) || [];
+  return across.length > 0 ? [...shards, ...split(brief, across, room)] : shards;
+}
+
+/** Splits until each shard fits `room` tokens with as much again to spare. */
+function split<Item>(brief: Brief<Item, unknown>, items: readonly Item[], room: number): (readonly Item[])[] {
   const fits = () =>
     items.length <= (brief.maxItems ?? items.length) && estimateTokens(brief.render(items, 0)) <= room / 2;
-  return items.length <= 1 || fits() ? [items] : halves(brief, items).flatMap((half) => shardsOf(brief, half, room));
+  return items.length <= 1 || fits() ? [items] : halves(brief, items).flatMap((half) => split(brief, half, room));
 }
 
 /** At the middle one of the best seams. Counting seams, not tokens, means that an edit seldom moves a shard's edge. */

@@ -8,6 +8,7 @@ import { maskDeep } from "../text/secrets.js";
 import { groupBy, sha256 } from "../text/strings.js";
 import { dataBlock, digestBlock, factLines, replyShape } from "./brief.js";
 import { checkEvidence, type Handoff, handOver } from "./handoff.js";
+import { comparesPairs, pairRows, renderPairs } from "./pairs.js";
 import type { Requirements } from "./requirements.js";
 import type { Role } from "./roles.js";
 import type { Scene } from "./scene.js";
@@ -32,12 +33,14 @@ function replyOf(role: Role) {
 type Reply = z.infer<ReturnType<typeof replyOf>>;
 
 /** A line of a document as a model sees it. */
-interface Row {
+export interface Row {
   readonly path: string;
   readonly line: number;
   readonly text: string;
   /** 2 at the start of a document, 1 at the start of a story. */
   readonly seam: number;
+  /** In a request about pairs, the one that it belongs to. */
+  readonly pair?: number;
 }
 
 /** A longer line becomes several rows, so that any document can be split to fit. */
@@ -83,7 +86,9 @@ export function reviewing(
       return {
         items: rowsFor(role),
         seam: (row) => row.seam,
+        across: (shards) => (comparesPairs(role) ? pairRows(subjects.documents, shards, found) : []),
         render(items, background) {
+          if (items[0]?.pair !== undefined) return renderPairs(items, say);
           const files = groupBy(items, (row) => row.path);
           const isShown = ({ evidence: [place] }: FindingDraft) => {
             const shown = files.get(place?.path ?? "");

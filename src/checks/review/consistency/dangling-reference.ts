@@ -2,6 +2,8 @@ import { cite } from "../../../repo/cite.js";
 import { CSV } from "../../../spec/format.js";
 import { idKey } from "../../../spec/ids.js";
 import { nameOf, type ReviewRule, subjectOf } from "../rule.js";
+import { danglingMentions } from "./mentions.js";
+import { idScopes, seriesOf } from "./series.js";
 
 export const danglingReference: ReviewRule = {
   name: "dangling-reference",
@@ -19,12 +21,11 @@ export const danglingReference: ReviewRule = {
     good: "## US-1: Borrow\n## US-2: Renew\nDepends on: US-1",
   },
   *check({ documents, say }) {
-    const defined = new Set(
-      documents.flatMap(({ stories, requirements }) =>
-        [...stories, ...requirements].flatMap(({ id }) => (id ? [idKey(id)] : [])),
-      ),
-    );
-    for (const { file, format, stories } of documents) {
+    const scopeOf = idScopes(documents);
+    for (const document of documents) {
+      const { file, format, stories } = document;
+      const defined = scopeOf(document);
+      yield* danglingMentions(document, defined, say);
       const series = new Set(stories.flatMap(({ id }) => (id ? [seriesOf(id)] : [])));
       for (const story of stories) {
         for (const { id, type, line } of story.references) {
@@ -38,8 +39,8 @@ export const danglingReference: ReviewRule = {
             severity: belongsHere && !isTrackers ? "P0" : "P2",
             category: "missing",
             description: say(
-              `${name} ${type === "blocks" ? "blocks" : "depends on"} ${id}, which none of the reviewed documents defines.`,
-              `${name}は ${id} ${type === "blocks" ? "をブロックする" : "に依存する"}とありますが、${id} はレビュー対象のどの文書にも定義されていません。`,
+              `${name} ${type === "blocks" ? "blocks" : "depends on"} ${id}, which is not defined.`,
+              `${name}は ${id} ${type === "blocks" ? "をブロックする" : "に依存する"}とありますが、${id} は定義されていません。`,
             ),
             fix: say(
               `Correct ${id} to the id of an existing story, write that story, or remove the dependency.`,
@@ -54,8 +55,3 @@ export const danglingReference: ReviewRule = {
     }
   },
 };
-
-/** An id less its last number: `Story 2.3` and `Story 2.4` are of one series. */
-function seriesOf(id: string): string {
-  return idKey(id).replace(/-\d{1,6}(?:-[a-z])?$/, "");
-}

@@ -1,8 +1,11 @@
+import { featureOf } from "../../../reduce/feature.js";
 import { cite } from "../../../repo/cite.js";
-import type { Statement, Story } from "../../../spec/document.js";
+import type { Document, Statement, Story } from "../../../spec/document.js";
 import { idKey } from "../../../spec/ids.js";
 import { byText, groupBy, listSome } from "../../../text/strings.js";
 import { type ReviewRule, subjectOf } from "../rule.js";
+import { tokensOf } from "./pairs/tokens.js";
+import { statementsOf } from "./series.js";
 
 export const repeatedId: ReviewRule = {
   name: "repeated-id",
@@ -17,18 +20,24 @@ export const repeatedId: ReviewRule = {
     good: "- FR-001: The system shall lend tools.\n- FR-002: The system shall send reminders.",
   },
   *check({ documents, say }) {
-    for (const { file, stories, requirements } of documents) {
-      const storyClusters = storyScopes(stories).flatMap(clusters);
+    for (const feature of groupBy(documents, ({ path }) => featureOf(path)).values()) {
+      const homes = new Map(feature.flatMap((it) => statementsOf(it).map((item) => [item, it.file] as const)));
+      const fileOf = (item: Statement) => homes.get(item) ?? feature[0].file;
+      const within = (found: (document: Document) => Repeat[]) => feature.flatMap(found);
+      const storyClusters = (it: Document) => storyScopes(it.stories).flatMap(clusters);
+      // Another file of the feature may quote a requirement. Only other words under its id are a second one.
+      const [main, ...others] = feature.map((it) => it.requirements);
+      const isNew = unlike(main ?? []);
       const kinds = [
-        [say("stories", "ストーリー"), storyClusters],
-        [say("criteria", "受け入れ基準"), criterionClusters(stories, storyClusters)],
-        [say("requirements", "要件"), clusters(requirements)],
+        [say("stories", "ストーリー"), within(storyClusters)],
+        [say("criteria", "受け入れ基準"), within((it) => criterionClusters(it.stories, storyClusters(it)))],
+        [say("requirements", "要件"), clusters([...(main ?? []), ...others.flat().filter(isNew)])],
       ] as const;
       for (const [kind, found] of kinds) {
         for (const [first, ...repeats] of found) {
           const all = [first, ...repeats];
           const lines = listSome(
-            all.map(({ line }) => String(line)),
+            all.map((it) => (fileOf(it) === fileOf(first) ? String(it.line) : `${fileOf(it).path}:${it.line}`)),
             10,
             (n) => say(` and ${n} more`, ` ほか ${n} 箇所`),
           );
@@ -44,7 +53,7 @@ export const repeatedId: ReviewRule = {
               `${first.line} 行目の ${first.id} は残し、ほかには未使用の ID を付けて参照も直してください。単なる複製なら削除してください。`,
             ),
             // The repeat is the place at fault.
-            evidence: [...repeats, first].map(({ line }) => cite(file, line)),
+            evidence: [...repeats, first].map((it) => cite(fileOf(it), it.line)),
             return_phase: 4,
             subject: all.map(subjectOf).sort(byText).join(" / "),
           };
@@ -53,6 +62,19 @@ export const repeatedId: ReviewRule = {
     }
   },
 };
+
+type Repeat = readonly [Statement, ...Statement[]];
+
+/** Whether a requirement shares under a third of its words with the one of these that has its id. */
+function unlike(defined: readonly Statement[]): (item: Statement) => boolean {
+  const wordsOf = ({ text }: Statement) => new Set(tokensOf(text).map(({ term }) => term));
+  const byId = new Map(defined.map((item) => [idKey(item.id ?? ""), item]));
+  return (item) => {
+    const first = byId.get(idKey(item.id ?? ""));
+    const [ours, theirs] = [wordsOf(item), first ? wordsOf(first) : new Set()];
+    return [...ours].filter((word) => theirs.has(word)).length * 3 < ours.size;
+  };
+}
 
 function clusters<T extends Statement>(items: readonly T[]): [T, ...T[]][] {
   const withIds = items.filter((item) => item.id !== null);

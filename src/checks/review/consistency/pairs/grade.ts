@@ -1,0 +1,128 @@
+import type { Severity } from "../../../../reduce/shapes.js";
+import type { Story } from "../../../../spec/document.js";
+import { GHERKIN } from "../../../../spec/format.js";
+import { idKey } from "../../../../spec/ids.js";
+import { fold } from "../../../../text/strings.js";
+import { isKnownLanguage } from "../../words.js";
+import { seriesOf } from "../series.js";
+import type { Neighbours } from "./neighbours.js";
+import { SERIAL } from "./quantity.js";
+import type { Relation } from "./relation.js";
+import { type Saying, tokensIn } from "./sayings.js";
+
+type Closeness = Pick<Neighbours<Saying>, "likeness" | "shared">;
+
+const OBLIGATION = /\b(?:shall|must|should|will)\b|なければ|ものとする|こと。?$/i;
+/** How work is checked before it is called done, which is rightly said of story after story. */
+const ROUTINE =
+  /\b(?:tests?|builds?|lint\w{0,3}|coverage|documentation|docs|typecheck|regressions?)\b|テスト|ビルド|ドキュメント/i;
+/** A delta restates a requirement in order to change it. */
+const DELTA = /(?:^|\/)openspec\/changes\//;
+
+/** Whether the relation is a fault where the two stand, and how grave. A criterion holds only within its story. */
+export function gradeOf(a: Saying, b: Saying, relation: Relation, closeness?: Closeness): Severity | undefined {
+  if (a.document !== b.document && (DELTA.test(a.document.path) || DELTA.test(b.document.path))) return undefined;
+  const isExact = relation.is === "clash" ? relation.isExact : relation.is === "same";
+  if (!isExact && !isClose(a, b, relation, closeness ?? { likeness: 1, shared: a.terms.length })) return undefined;
+  if (relation.is === "clash") return gradeClash(a, b, relation);
+  // A criterion that repeats a requirement is how the requirement is tested.
+  if (a.kind !== b.kind && (a.kind === "criterion" || b.kind === "criterion")) return undefined;
+  const isSame = relation.is === "same";
+  if (a.kind === "story" && b.kind === "story" && a.story && b.story) return gradeStories(a, b, isSame);
+  if (a.feature !== b.feature || (a.document !== b.document && hasSameId(a, b))) return undefined;
+  if (a.kind === "requirement" || b.kind === "requirement") {
+    if (!isSame) return "P2";
+    return a.kind === b.kind && (a.item.id === null) === (b.item.id === null) && a.terms.length > 1 ? "P1" : undefined;
+  }
+  if (a.story === b.story) {
+    if (isNamedAlike(a, b)) return isSame ? "P1" : "P2";
+    return isSame && tagsOf(a) === tagsOf(b) ? "P2" : undefined;
+  }
+  return isSame && isNamedAlike(a, b) && standsAlone(a) ? "P2" : undefined;
+}
+
+/** Whether words that differ are few enough, beside what the two share, to be an edit and not another subject. */
+function isClose(a: Saying, b: Saying, relation: Relation, { likeness, shared }: Closeness): boolean {
+  if (!isKnownLanguage(b.item.text, b.document.language)) return false;
+  // A spec that someone has laid out and numbered states sibling cases on purpose. A bare list grows by pasting.
+  if (relation.is === "swap")
+    return arePeers(a, b) && a.document.format === "plain" && likeness >= 0.5 && shared >= 2.2;
+  if (arePeers(a, b)) return shared >= 1;
+  if (a.kind !== b.kind || seriesOf(a.item.id ?? "") !== seriesOf(b.item.id ?? "")) return false;
+  const zone = relation.is === "clash" ? relation.clash.zone : "only" in relation && relation.only.flat()[0]?.zone;
+  if (zone === "condition" || (relation.is === "clash" && relation.clash.about === "qualifier")) return false;
+  return likeness >= 0.6 && shared >= 2;
+}
+
+/** Two obligations of one list. Nothing around them tells them apart, so their own words must. */
+function arePeers(a: Saying, b: Saying): boolean {
+  const obliges = ({ kind, item }: Saying) => kind === "requirement" && OBLIGATION.test(item.text);
+  return obliges(a) && obliges(b) && seriesOf(a.item.id ?? "") === seriesOf(b.item.id ?? "");
+}
+
+function gradeClash(a: Saying, b: Saying, { clash, isExact }: Extract<Relation, { is: "clash" }>) {
+  const hasCriterion = a.kind === "criterion" || b.kind === "criterion";
+  const isSerial = clash.sides.some((side) => side?.quantity?.dimension === SERIAL);
+  if (isSerial && (!isExact || a.terms.length < 8 || a.feature !== b.feature)) return undefined;
+  const isTogether = a.kind === b.kind && (hasCriterion ? a.story === b.story : a.feature === b.feature);
+  if (!isNamedAlike(a, b) && (clash.zone === "condition" || !isTogether || !isExact)) return undefined;
+  if (!isTogether) {
+    if (!isExact && a.feature !== b.feature) return undefined;
+    if (a.document !== b.document && a.document.format === GHERKIN && hasCriterion) return undefined;
+    if (a.terms.length < (hasCriterion ? 4 : a.kind === "story" ? 1 : 2) && !isRetold(a.story, b.story))
+      return undefined;
+    return "P2";
+  }
+  // "Python 3.12" and "Python 3.13" may both be wanted.
+  const isBare = clash.sides.some((side) => side?.quantity && !side.quantity.bound && !side.quantity.dimension);
+  const isVersion = isBare && clash.sides.some((side) => /\d\.\d/.test(side?.word ?? ""));
+  if (!isExact || clash.zone !== "outcome" || !isNamedAlike(a, b) || isVersion || isSerial) return "P2";
+  return clash.about === "denial" ? "P0" : "P1";
+}
+
+function gradeStories(a: Saying, b: Saying, isSame: boolean): Severity | undefined {
+  const [ours, theirs] = [criteriaOf(a.story), criteriaOf(b.story)];
+  const kept = [...ours].filter((text) => theirs.has(text)).length;
+  const isCopy = kept * 2 >= Math.max(ours.size, theirs.size);
+  if (a.document === b.document) {
+    if (isSame && isCopy) return "P1";
+    return isCopy || (isSame && a.terms.length > 1 && a.item.text !== a.story?.title) ? "P2" : undefined;
+  }
+  // An epic or a PRD lists a story that another file writes out.
+  const isListed = ({ document }: Saying) => document.stories.length > 1;
+  const isBmad = a.document.format === "bmad" || b.document.format === "bmad";
+  const isSummary = isBmad && (hasSameId(a, b) || isListed(a) !== isListed(b));
+  if (isSummary || !isSame || !isCopy || (ours.size === 0 && a.document.format !== b.document.format)) return undefined;
+  return a.feature === b.feature ? "P1" : "P2";
+}
+
+function criteriaOf(story: Story | undefined): Set<string> {
+  return new Set(story?.criteria.map(({ text }) => fold(text)));
+}
+
+function isRetold(a: Story | undefined, b: Story | undefined): boolean {
+  return a !== undefined && b !== undefined && fold(a.text) === fold(b.text);
+}
+
+function hasSameId({ item: a }: Saying, { item: b }: Saying): boolean {
+  return a.id !== null && b.id !== null && idKey(a.id) === idKey(b.id);
+}
+
+/** A scenario's name may hold what its steps leave out, unless it only marks a copy or turns the other's round. */
+function isNamedAlike(a: Saying, b: Saying): boolean {
+  const plain = ({ title }: Saying) =>
+    fold(title).replace(/\b(?:copy|again|duplicate|not|no|never)\b|コピー|[^\p{L}]/gu, "");
+  return plain(a) === plain(b);
+}
+
+/** A Gherkin tag such as `@mobile` runs the same steps another way. */
+function tagsOf({ document, item }: Saying): string {
+  const above = document.file.lines[item.line - 2]?.trim() ?? "";
+  return above.startsWith("@") ? above : "";
+}
+
+/** It says enough to mean the same in whichever story it stands. */
+function standsAlone(saying: Saying): boolean {
+  const least = tokensIn(saying).some(({ zone }) => zone === "condition") ? 4 : 8;
+  return saying.terms.length >= least && !ROUTINE.test(saying.item.text);
+}

@@ -1,0 +1,90 @@
+import { featureOf } from "../../../../reduce/feature.js";
+import { clausesOf } from "../../../../spec/clauses.js";
+import type { Criterion, Document, Statement, Story } from "../../../../spec/document.js";
+import { GHERKIN } from "../../../../spec/format.js";
+import { stepOf } from "../../../../spec/steps.js";
+import { FRAME } from "./lexicon.js";
+import { DENIAL, NUMBER, type Token, tokensOf, type Zone } from "./tokens.js";
+
+/** A story, criterion or requirement, made ready for comparing. */
+export interface Saying {
+  readonly kind: "story" | "criterion" | "requirement";
+  readonly item: Statement;
+  /** The story that it is or belongs to. */
+  readonly story: Story | undefined;
+  readonly document: Document;
+  readonly feature: string;
+  /** Its place among all. */
+  readonly order: number;
+  /** A scenario's name, which is no part of what it asks. */
+  readonly title: string;
+  readonly passages: readonly Passage[];
+  /** Its distinct terms, sorted, less numbers, negations and the words that only frame it. Of a story, those of its means. */
+  readonly terms: readonly string[];
+}
+
+type Passage = readonly [text: string, zone?: Zone];
+
+const REFUSAL =
+  /(?<!\b(?:so|that|because) )\bI (?:(?:do not|don['’]t|never|no longer) (?:want|need|wish)|can ?not|can['’]t|(?:should|must) not|would not like) /i;
+
+export function sayingsOf(documents: readonly Document[]): Saying[] {
+  const sayings: Saying[] = [];
+  for (const document of documents) {
+    const feature = featureOf(document.path);
+    const add = (kind: Saying["kind"], item: Statement, story: Story | undefined, passages: Passage[], title = "") => {
+      const terms = termsOf(
+        tokensIn({ passages: passages.filter(([, zone]) => zone !== "role" && zone !== "reason") }),
+      );
+      sayings.push({ kind, item, story, document, feature, order: sayings.length, title, passages, terms });
+    };
+    for (const story of document.stories) {
+      add("story", story, story, telling(story));
+      for (const criterion of story.criteria) {
+        add("criterion", criterion, story, ...(document.format === GHERKIN ? steps : scenario)(criterion, document));
+      }
+    }
+    for (const requirement of document.requirements) add("requirement", requirement, undefined, [[requirement.text]]);
+  }
+  return sayings;
+}
+
+/** Made again when needed: few sayings ever meet a likely partner, and the tokens of all would fill the memory. */
+export function tokensIn({ passages }: Pick<Saying, "passages">): Token[] {
+  return passages.flatMap(([text, zone]) => tokensOf(text, zone));
+}
+
+export function isContent({ term }: Token): boolean {
+  return term !== NUMBER && term !== DENIAL && !FRAME.has(term);
+}
+
+function termsOf(tokens: readonly Token[]): string[] {
+  return [...new Set(tokens.filter(isContent).map(({ term }) => term))].sort();
+}
+
+function telling({ text: whole, title }: Story): Passage[] {
+  const text = whole.startsWith(`${title}: `) ? whole.slice(title.length + 2) : whole;
+  // The "not" of "I do not want" belongs to no clause.
+  const wish = text.replace(REFUSAL, "I want ");
+  const { role, means, reason = "" } = clausesOf(wish);
+  if (!role || !means) return [[text]];
+  return [[role, "role"], [wish === text ? means : `not ${means}`], [reason, "reason"]];
+}
+
+function scenario({ text, prose }: Criterion): [Passage[], string] {
+  const isNamed = !stepOf(text) && prose.findIndex((line) => stepOf(line.text)) > 0;
+  const start = isNamed ? text.search(/ (?:Given|GIVEN|When|WHEN)\b| (?:前提|もし)/) : -1;
+  return [[[text.slice(start + 1)]], text.slice(0, start + 1).trim()];
+}
+
+/** From the file's own lines, since two scenarios may differ in nothing but a table. */
+function steps({ line, endLine, prose }: Criterion, { file }: Document): [Passage[], string] {
+  const kinds = new Map(prose.map((step) => [step.line, step.step]));
+  let zone: Zone = "condition";
+  const passages = file.lines.slice(line, endLine).flatMap((text, i): Passage[] => {
+    const at = line + 1 + i;
+    if (kinds.has(at)) zone = kinds.get(at) === "then" ? "outcome" : "condition";
+    return /^\s*(?:#|$)/.test(text) ? [] : [[text.trim(), zone]];
+  });
+  return [passages, (file.lines[line - 1] ?? "").replace(/^[^:]*:/, "").trim()];
+}

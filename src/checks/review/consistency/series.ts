@@ -1,0 +1,30 @@
+import { featureOf } from "../../../reduce/feature.js";
+import type { Document, Statement } from "../../../spec/document.js";
+import { idKey } from "../../../spec/ids.js";
+import { groupBy } from "../../../text/strings.js";
+
+/** An id less its last number: `Story 2.3` and `Story 2.4` are of one series. */
+export function seriesOf(id: string): string {
+  return idKey(id).replace(/-\d{1,6}(?:-[a-z])?$/, "");
+}
+
+export function statementsOf({ stories, requirements }: Document): Statement[] {
+  return [...stories.flatMap((story) => [story, ...story.criteria]), ...requirements];
+}
+
+/** The ids that a document can refer to: its feature's, and those of any series that no two features both count. */
+export function idScopes(documents: readonly Document[]): (document: Document) => Pick<Set<string>, "has"> {
+  const homes = new Map<string, Set<string>>();
+  for (const [feature, own] of groupBy(documents, ({ path }) => featureOf(path))) {
+    for (const { id } of own.flatMap(statementsOf)) {
+      // A PRD and its epics both list one project's ids. Only a spec's folder is a world of its own.
+      const home = feature === own[0].path ? "" : feature;
+      if (id) homes.set(idKey(id), (homes.get(idKey(id)) ?? new Set<string>()).add(home));
+    }
+  }
+  const local = new Set([...homes].flatMap(([key, features]) => (features.size > 1 ? seriesOf(key) : [])));
+  return ({ path }) => {
+    const home = featureOf(path) === path ? "" : featureOf(path);
+    return { has: (key) => homes.has(key) && (!local.has(seriesOf(key)) || homes.get(key)?.has(home) === true) };
+  };
+}

@@ -1,0 +1,94 @@
+import { featureOf } from "../../../reduce/feature.js";
+import { cite } from "../../../repo/cite.js";
+import { clausesOf } from "../../../spec/clauses.js";
+import type { Document } from "../../../spec/document.js";
+import { GHERKIN, OWN_FORMAT } from "../../../spec/format.js";
+import { fold, groupBy, uniqueBy } from "../../../text/strings.js";
+import type { ReviewRule } from "../rule.js";
+import { ownWords } from "../words.js";
+import { statementsOf } from "./series.js";
+
+/** Each pattern finds all the names of one thing. */
+const NAMES = [
+  /(?<![\w/.-])(log|sign)(?:s|ged|ed|ging|ing)?[ -]?in(?![\w/]|\.\w)|(ログイン|サインイン)/gi,
+  /(?<![\w/.-])(log|sign)(?:s|ged|ed|ging|ing)?[ -]?out(?![\w/]|\.\w)|(ログアウト|サインアウト)/gi,
+  /\b(e-?mail)/gi,
+  /\b(web ?site)/gi,
+  /\b(user ?name)/gi,
+];
+const KATAKANA = /[ァ-ヺ][ァ-ヺー]{2,30}/g;
+
+export const termVariant: ReviewRule = {
+  name: "term-variant",
+  severity: "P1",
+  why: [
+    "Two names suggest two things, and a search finds only one.",
+    "呼び名が 2 つあると別のものに見え、検索でも片方しか見つかりません。",
+  ],
+  fix: ["Choose one name and use it throughout.", "呼び名を 1 つに決めて統一してください。"],
+  example: {
+    bad: "- FR-1: A member shall log in by email.\n- FR-2: A member shall get an e-mail for each loan.",
+    good: "- FR-1: A member shall log in by email.\n- FR-2: A member shall get an email for each loan.",
+  },
+  *check({ documents, say }) {
+    for (const feature of groupBy(documents, ({ path }) => featureOf(path)).values()) {
+      for (const uses of groupBy(feature.flatMap(usesIn), ({ thing }) => thing).values()) {
+        const [usual, ...rare] = [...groupBy(uses, ({ name }) => name).values()].sort((a, b) => b.length - a.length);
+        const odd = uniqueBy(rare.flat(), ({ document, line }) => `${document.path}:${line}`);
+        if (!usual || !odd[0]) continue;
+        const [kept, other] = [usual[0].word, odd[0].word];
+        yield {
+          severity: odd.length >= 3 && odd[0].document.format === OWN_FORMAT ? "P1" : "P2",
+          category: "not-uniform",
+          description: say(
+            `"${other}" and "${kept}" name one thing.`,
+            `「${other}」と「${kept}」で表記が揺れています。`,
+          ),
+          fix: say(`Write "${kept}" throughout.`, `「${kept}」に統一してください。`),
+          evidence: [...odd, usual[0]].map(({ document, line, word }) => cite(document.file, line, word)),
+          return_phase: 4,
+          subject: uniqueBy(uses, ({ name }) => name)
+            .map(({ name }) => name)
+            .sort()
+            .join(" / "),
+        };
+      }
+    }
+  },
+};
+
+function usesIn(document: Document) {
+  const uses: { document: Document; line: number; thing: string; name: string; word: string }[] = [];
+  for (const { line, text, step } of statementsOf(document).flatMap(({ prose }) => prose)) {
+    // A step's words are bound to code.
+    if (step && document.format === GHERKIN) continue;
+    const words = ownWords(text);
+    for (const [i, pattern] of NAMES.entries()) {
+      for (const [word, latin, kana] of words.matchAll(pattern)) {
+        uses.push({ document, line, thing: `${i} ${kana === undefined}`, name: fold(latin ?? kana ?? ""), word });
+      }
+    }
+    for (const word of words.match(KATAKANA) ?? []) {
+      uses.push({
+        document,
+        line,
+        thing: word.replace(/(?<=...)ー$/, "").replace("フェイス", "フェース"),
+        name: word,
+        word,
+      });
+    }
+  }
+  for (const { text, line } of document.stories) {
+    const word = clausesOf(text).role;
+    if (!word) continue;
+    const name = fold(word);
+    uses.push({
+      document,
+      line,
+      thing: `role ${name.replace(/\badmin\b/, "administrator").replace(/[ -]/g, "")}`,
+      name,
+      word,
+    });
+  }
+  return uses;
+}
