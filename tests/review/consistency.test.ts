@@ -2,7 +2,93 @@ import { CONSISTENCY } from "../../src/checks/review/consistency/index.js";
 import { kiro, story } from "../spec/samples.js";
 import { bmad, describeRules, FINE, own, scenario } from "./support.js";
 
+const frs = (...texts) => `## Requirements\n${texts.map((text, i) => `- FR-00${i + 1}: ${text}`).join("\n")}`;
+const shall = (...texts) => frs(...texts.map((text) => `The system shall ${text}.`));
+const told = (...texts) => texts.map((text, i) => `## US-${i + 1}: Story\n${text}\n`).join("\n");
+const when = (condition, result) => `WHEN ${condition} THEN the system SHALL ${result}`;
+const RENEW = "I want to renew an overdue loan online, so that I avoid a fine.";
+const idle = (time) => `close an idle session ${time}`;
+
 describeRules(CONSISTENCY, {
+  duplicate: [
+    ["three copies of a requirement, once", shall("lend tools", "lend tools", "mend saws", "lend tools"), ["P1"]],
+    ["a copied story, and not its criteria again", own(story(1), story(2, { want: "borrow a tool" })), ["P1"]],
+    ["a copied criterion", kiro([FINE, FINE]), ["P1"]],
+    ["one time in two units", shall(idle("after 60 s"), idle("after 1 minute")), ["P1"]],
+    [
+      "a rewording",
+      frs("The system shall allow users to delete a loan.", "Users must be able to remove loans."),
+      ["P1"],
+    ],
+    [
+      "a copy in Japanese",
+      frs("貸出履歴を表示すること。", "貸出の履歴を表示する。", "貸出履歴を表示すること。"),
+      ["P1"],
+    ],
+    ["words that trade places", shall("convert CSV to JSON", "convert JSON to CSV"), []],
+    ["one requirement in two features", [shall("lend tools"), shall("lend tools")], []],
+    ["a story of an epic that has its own file", [bmad("1.1"), bmad("1.1")], []],
+  ],
+  "near-duplicate": [
+    ["a word more", shall("email a receipt to the borrower", "email a signed receipt to the borrower"), ["P2"]],
+    ["one wish of two roles", told(`As a member, ${RENEW}`, `As a guest, ${RENEW}`), ["P2"]],
+    [
+      "a story retold",
+      told(
+        "As a member, I want to renew an overdue power tool loan at the front desk.",
+        "As a member, I want the front desk to renew my late power tool loan.",
+      ),
+      ["P2"],
+    ],
+    ["another act", shall("let a member create a tool booking", "let a member delete a tool booking"), []],
+    ["another format", shall("export the overdue loans as CSV", "export the overdue loans as PDF"), []],
+  ],
+  contradiction: [
+    ["shall and shall not", shall("lend drills", "not lend drills"), ["P0"]],
+    ["allow and forbid", shall("allow guest bookings", "forbid guest bookings"), ["P0"]],
+    [
+      "a story and its refusal",
+      told(`As a member, ${RENEW}`, `As a member, ${RENEW.replace("want", "do not want")}`),
+      ["P0"],
+    ],
+    [
+      "a negation in Japanese",
+      frs("会員は予約を取り消すことができる。", "会員は予約を取り消すことができない。"),
+      ["P0"],
+    ],
+    ["another unit", shall(idle("after 5 s"), idle("after 5 ms")), ["P1"]],
+    ["a number in Japanese", frs("検索結果を３秒以内に表示する。", "検索結果を5秒以内に表示する。"), ["P1"]],
+    ["bounds that leave no room", shall("keep at least 9 backups", "keep at most 5 backups"), ["P1"]],
+    ["two results of one event", kiro([when("I renew", "add 7 days"), when("I renew", "add 9 days")]), ["P1"]],
+    ["two files", [shall(idle("after 5 minutes")), shall(idle("after 9 minutes"))], ["P2"]],
+    ["the ends of a range", shall("keep at least 5 backups", "keep at most 9 backups"), []],
+    ["another case", kiro([when("I renew 1 loan", "add 7 days"), when("I renew 2 loans", "add 9 days")]), []],
+    ["two choices", shall("let a member choose to enable alerts", "let a member choose to disable alerts"), []],
+  ],
+  "term-variant": [
+    ["sign-in and login", shall("offer sign-in by key", "record each login"), ["P2"]],
+    ["a long vowel", frs("ユーザーを登録する。", "ユーザを削除する。"), ["P2"]],
+    ["a role", told(`As a site admin, ${RENEW}`, "As a site administrator, I want to add a tool."), ["P2"]],
+    [
+      "three places in our format",
+      own(story(1, { want: "email it" })).replace(
+        /^- NFR-00(\d):/gm,
+        (id, n) => `${id} ${n < 4 ? "E-mail" : "Email, email, email"}.`,
+      ),
+      ["P1"],
+    ],
+    ["a button's own words", shall("offer sign-in by key", 'show a "Login" button'), []],
+  ],
+  "id-gap": [
+    ["a gap in our format", own(story(1), story(3)), ["P1"]],
+    ["a gap elsewhere", "## US-1: Lend\n## US-3: Mend", ["P2"]],
+    ["a number in another file", [own(story(1), story(3)), own(story(2))], []],
+    ["blocks of numbers", "## US-101: Lend\n## US-201: Mend", []],
+  ],
+  "id-format": [
+    ["other padding", shall("lend", "mend", "sell").replace("FR-003", "FR-3"), ["P2"]],
+    ["a count past its padding", "- FR-09: It shall lend.\n- FR-10: It shall mend.\n- FR-11: It shall sell.", []],
+  ],
   "repeated-id": [
     ["a story id, once for the story and its criteria", own(story(1), story(1, { title: "Return" })), ["P0"]],
     [
@@ -23,6 +109,8 @@ describeRules(CONSISTENCY, {
     ["a dependency on an epic that was not given", bmad("2.1", "Depends on Story 1.4.") + bmad("2.2"), ["P2"]],
     ["a dependency of a document's only story", own(story(1, { fields: "**Blocks:** US-009" })), ["P0"]],
     ["a dependency of a file that is one story", bmad("1.2", "Depends on Story 1.1."), ["P2"]],
+    ["a requirement that its series lacks", shall("lend", "mend as FR-009 says"), ["P1"]],
+    ["a requirement of a named spec", shall("lend", "mend as FR-009 of the billing spec says"), []],
     ["a mere mention", own(story(1, { fields: "Replaces US-009." }), story(2)), []],
   ],
 });

@@ -12,6 +12,8 @@ import { type Saying, tokensIn } from "./sayings.js";
 
 type Closeness = Pick<Neighbours<Saying>, "likeness" | "shared">;
 
+export const CLOSE = 0.6;
+
 const OBLIGATION = /\b(?:shall|must|should|will)\b|なければ|ものとする|こと。?$/i;
 /** How work is checked before it is called done, which is rightly said of story after story. */
 const ROUTINE =
@@ -51,7 +53,7 @@ function isClose(a: Saying, b: Saying, relation: Relation, { likeness, shared }:
   if (a.kind !== b.kind || seriesOf(a.item.id ?? "") !== seriesOf(b.item.id ?? "")) return false;
   const zone = relation.is === "clash" ? relation.clash.zone : "only" in relation && relation.only.flat()[0]?.zone;
   if (zone === "condition" || (relation.is === "clash" && relation.clash.about === "qualifier")) return false;
-  return likeness >= 0.6 && shared >= 2;
+  return likeness >= CLOSE && shared >= 2;
 }
 
 /** Two obligations of one list. Nothing around them tells them apart, so their own words must. */

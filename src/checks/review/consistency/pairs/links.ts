@@ -1,9 +1,9 @@
 import type { Document } from "../../../../spec/document.js";
 import { fold, groupBy, uniqueBy } from "../../../../text/strings.js";
 import type { Link } from "./clusters.js";
-import { gradeOf } from "./grade.js";
+import { CLOSE, gradeOf } from "./grade.js";
 import { withoutHabits } from "./habits.js";
-import { neighbours } from "./neighbours.js";
+import { type Neighbours, neighbours } from "./neighbours.js";
 import { relationOf } from "./relation.js";
 import { type Saying, sayingsOf, tokensIn } from "./sayings.js";
 
@@ -42,13 +42,21 @@ function findLinks(all: readonly Saying[]): Link[] {
   for (const feature of groupBy(sayings, (saying) => saying.feature).values()) {
     const distinct = uniqueBy(feature, ({ terms }) => terms.join(" "));
 
-    for (const near of groupBy(neighbours(distinct, LEAST_LIKENESS), ({ b }) => b).values()) {
+    for (const near of groupBy(worthReading(neighbours(distinct, LEAST_LIKENESS)), ({ b }) => b).values()) {
       for (const pair of near.sort((x, y) => y.likeness - x.likeness).slice(0, NEAREST)) {
         link(pair.a, pair.b, pair);
       }
     }
   }
   return links;
+}
+
+/** Comparing word by word is the costly step. Only requirements are ever linked from further apart than this. */
+function* worthReading(pairs: Iterable<Neighbours<Saying>>): Generator<Neighbours<Saying>> {
+  for (const pair of pairs) {
+    const { a, b, likeness } = pair;
+    if (a.kind === b.kind && (a.kind === "requirement" || likeness >= CLOSE)) yield pair;
+  }
 }
 
 function wordsOf({ passages }: Saying): string {

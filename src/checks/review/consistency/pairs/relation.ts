@@ -34,6 +34,9 @@ export function relationOf(a: Saying, b: Saying): Relation | undefined {
   const means = differenceOf(asked(x), asked(y));
   const isSame = means.only[0].length + means.only[1].length === 0;
   if (means.apart || asked(x).length < 2) return undefined;
+  // Siblings keep one frame and change a word in it. The same words in another order are a retelling.
+  const isRetold = means.isReordered && !isSame && means.clashes.length === 0 && !means.only.flat().some(isName);
+  if (isRetold && asked(x).length >= 6) return { is: "wider", only: means.only };
   if (reworded.some(({ zone }) => zone === "role")) {
     const isAllElseSame =
       isSame && whole.clashes.length === 0 && reworded.filter(({ zone }) => zone !== "role").length < 2;
