@@ -50,7 +50,8 @@ function english(text: string): Clauses {
   const reason = REASON.exec(rest);
   // The "I can" of "so that I can" is no wish.
   const request = rest.slice(0, reason?.index);
-  const wish = WISH.exec(request);
+  // "As an agent I receive routed chats" has no word of wishing.
+  const wish = WISH.exec(request) ?? (opening && / (?:I|we) (?=[a-z])/.exec(request));
   return present(
     opening ? request.slice(0, wish?.index ?? request.search(/,|$/)) : undefined,
     wish ? request.slice(wish.index + wish[0].length) : undefined,

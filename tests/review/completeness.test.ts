@@ -51,6 +51,12 @@ describeRules(COMPLETENESS, {
     ["such a format that never has them", kiro([], []), ["P0"]],
     ["a placeholder", kiro(["TBD"]), ["P0"]],
     ["a backlog that never has them", `- ${TELLING}\n- As a clerk, I want a list.`, ["P2"]],
+    ["a report on a story", "# Story 1.1 QA Feedback - Renew\n\nIt needs work.", []],
+    [
+      "criteria under a heading of their own",
+      `### Story 1.1: Renew\n## Status\nDone\n#### Acceptance Criteria\n- Due`,
+      [],
+    ],
     ["a withdrawn story", own(story(1), story(2, { title: "Fines (removed)", criteria: [] })), []],
   ],
   "no-failure-case": [

@@ -60,6 +60,7 @@ describeRules(QUALITY, {
     ["no means, though the reason has an I can", without("I want to"), ["P0"]],
     ["no reason", without("So that"), ["P0"]],
     ["no reason in another format", TELLING, []],
+    ["a means without a word of wishing", "## US-1: Renew\nAs a member I renew loans.", []],
     ["no role in another format", "## US-1: Renew\nI want to renew a loan, so that I can finish.", ["P2"]],
     ["no means in another format", "## US-1: Renew\nAs a member, so that I can finish.", ["P2"]],
     ["no means in Japanese", "## US-1: 延長\n会員として、作業を終えるため。", ["P2"]],

@@ -9,6 +9,10 @@ const FREE_FORMATS = new Set(["markdown", "plain", CSV]);
 const WITHDRAWN =
   /[([（【](?:removed|deleted|deprecated|withdrawn|dropped|superseded|merged|moved|廃止|削除済み?|欠番)(?![a-z])/i;
 
+/** A report on a story takes that story's heading. */
+const REPORT =
+  /\b(?:QA (?:feedback|review|report|results)|(?:completion|validation|implementation|review) (?:report|summary|notes)|retrospective)\b/i;
+
 export const noCriteria: ReviewRule = {
   name: "no-criteria",
   severity: "P0",
@@ -26,17 +30,20 @@ export const noCriteria: ReviewRule = {
       // An older spec-kit tells its stories first, and then lists the scenarios of them all.
       const isShared = format === "spec-kit" && stories.some(({ criteria }) => criteria.length > 0);
       const bare = stories.filter(
-        ({ id, title, criteria }) => criteria.length === 0 && !WITHDRAWN.test(title) && !(isShared && id === null),
+        ({ id, title, criteria }) =>
+          criteria.length === 0 && !WITHDRAWN.test(title) && !REPORT.test(title) && !(isShared && id === null),
       );
       const [first] = bare;
       if (!first) continue;
       const lastLine = stories.at(-1)?.endLine ?? 0;
+      // Criteria that stand apart from the stories are still criteria.
+      const standApart = rows?.some((row) => row.line > lastLine && isCriteriaLabel(row));
+      if (standApart && stories.length === 1) continue;
       // Where three stories in four have none, that is the backlog's way and not a slip.
       const isFree = FREE_FORMATS.has(format);
       if (isFree ? bare.length > stories.length * 0.75 : bare.length > 1 && bare.length === stories.length) {
         yield {
-          // Criteria that stand apart from the stories are still criteria.
-          severity: isFree || rows?.some((row) => isCriteriaLabel(row) && row.line > lastLine) ? "P2" : "P0",
+          severity: isFree || standApart ? "P2" : "P0",
           category: "missing",
           description: say(
             `${file.path} has ${count(bare.length, "story", "stories")} without acceptance criteria, starting with ${nameOf(first, say)}.`,

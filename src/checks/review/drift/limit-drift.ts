@@ -88,6 +88,8 @@ export const limitDrift: ReviewRule = {
 function codeLimits(fact: Fact): CodeLimit[] {
   const dot = fact.key.lastIndexOf(".");
   const field = wordsOf(fact.key.slice(dot + 1)).filter((word) => !FILLER.has(word));
+  // A field such as `maxPlayers` is itself a limit, and its bounds say nothing of players.
+  if (dot >= 0 && /^(?:max|min)/i.test(fact.key.slice(dot + 1))) return [];
   const owner = wordsOf(fact.key.slice(0, Math.max(0, dot)));
   return [...fact.value.matchAll(/\b(m(?:ax|in)(?: length)?): (\d{1,15})\b/g)].flatMap(([, bound = "", digits]) =>
     // "At least 1" only says that the field is required.

@@ -1,8 +1,6 @@
-import type { Document } from "../../../spec/document.js";
 import type { ReviewRule } from "../rule.js";
 import { type Absence, absenceRemarks } from "./absent.js";
-import { claimsOf, factsOf, isOfProject } from "./claims.js";
-import { isDone } from "./done.js";
+import { claimsOf, factsOf } from "./claims.js";
 import { wordsOf } from "./names.js";
 
 /** A name as code spells it, called an entity: "the Refund entity", "the order_items table", 「Refund テーブル」. */
@@ -12,9 +10,6 @@ const NAMED =
 const LOOSELY_NAMED = /(?<=[a-z,] ["'“]?)(?<!\b[A-Z]\w{0,30} )([A-Z][a-z]\w{1,40})["'”]? (?:model|table)\b/g;
 const STORAGE =
   /\b(?:stor(?:e|es|ed|ing)|sav(?:e|es|ed)|persist\w{0,4}|insert\w{0,3}|record(?:s|ed)|database|schema)\b/i;
-
-const NOT_ITS_OWN =
-  /\b(?:transient|derived|computed|in[- ]memory|(?:not|never) (?:persisted|stored)|foreign key|from feature|see)\b/i;
 
 export const unknownEntity: ReviewRule = {
   name: "unknown-entity",
@@ -34,9 +29,6 @@ export const unknownEntity: ReviewRule = {
     if (known.length === 0) return;
     const names = new Set([...known, ...factsOf(facts, "state")].map(({ key }) => wordsOf(key).join("")));
     const isKnown = ({ name }: Absence) => names.has(wordsOf(name).join(""));
-    const fields = new Set(
-      known.flatMap(({ value }) => value.split(", ").map((it) => wordsOf(it.split(" ", 1).join()).join(""))),
-    );
     for (const document of documents) {
       const named = claimsOf(document).flatMap((claim) =>
         [...claim.text.matchAll(NAMED), ...(STORAGE.test(claim.text) ? claim.text.matchAll(LOOSELY_NAMED) : [])].map(
@@ -46,25 +38,8 @@ export const unknownEntity: ReviewRule = {
           },
         ),
       );
-      // Key entities are often ideas rather than tables. They are names of the code only where most are found in it.
-      const listed = keyEntities(document).filter((it) => isKnown(it) || !fields.has(wordsOf(it.name).join("")));
-      const isOfCode = listed.filter(isKnown).length * 2 >= listed.length;
-      const absences = [...named, ...(isOfCode ? listed : [])].filter((it) => !isKnown(it));
+      const absences = named.filter((it) => !isKnown(it));
       yield* absenceRemarks(absences, known, ["entity", "エンティティ"], say);
     }
   },
 };
-
-function keyEntities(document: Document): Absence[] {
-  const { file, rows = [] } = document;
-  if (!isOfProject(document)) return [];
-  let isListing = false;
-  return rows.flatMap(({ kind, key, line, level, opens }) => {
-    if (kind === "heading") isListing = /^(?:key entities|主要なエンティティ)/i.test(key);
-    const name = isListing && level === 1 && opens === "bullet" && /^([A-Z][\w ]{1,40}):/.exec(key)?.[1];
-    if (!name || NOT_ITS_OWN.test(key)) return [];
-    const statement = { id: null, text: key, line, endLine: line, prose: [] };
-    const claim = { file, statement, text: key, story: undefined, isDone: () => isDone(document, statement) };
-    return { claim, name, written: name };
-  });
-}
