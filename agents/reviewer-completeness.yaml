@@ -13,7 +13,3 @@ rules:
   - no-non-goals
   - no-metrics
   - no-epic
-  - unknown-endpoint
-  - unknown-page
-  - unknown-entity
-  - limit-drift

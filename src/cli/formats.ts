@@ -1,6 +1,7 @@
 import { realpathSync } from "node:fs";
 import { posix } from "node:path";
 import { attempt } from "../log/owner.js";
+import { withChanges } from "../reduce/changes.js";
 import { pathWithin } from "../repo/repo.js";
 import { annotationsOf } from "../report/github.js";
 import { sarifOf } from "../report/sarif.js";
@@ -8,7 +9,8 @@ import type { Result } from "../swarm/result.js";
 import type { Say } from "../text/locale.js";
 
 /** A result as `--format sarif` or `--format github` prints it. */
-export function formatted(format: string, result: Result, root: string, say: Say): string {
+export function formatted(format: string, given: Result, root: string, say: Say): string {
+  const result = withChanges(given);
   // GitHub knows a file by its path in the repository, of which the project may be one folder.
   const workspace = process.env.GITHUB_WORKSPACE;
   const folder = workspace && attempt(() => pathWithin(realpathSync(workspace), realpathSync(root)));

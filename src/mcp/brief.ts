@@ -1,4 +1,5 @@
 import type { StoredDiff } from "../plan/shapes.js";
+import { withChanges } from "../reduce/changes.js";
 import { isCounted } from "../reduce/gate.js";
 import type { Evidence } from "../reduce/shapes.js";
 import { urgentFirst } from "../report/verdict.js";
@@ -49,7 +50,7 @@ function closing({ run_id, blockers, warnings, models, usage, artifacts }: Resul
 
 export function reviewBrief(result: Result) {
   const { changes } = result;
-  const counted = urgentFirst(result.findings.filter(isCounted), result).map(({ finding }) => finding);
+  const counted = urgentFirst(withChanges(result).findings.filter(isCounted), result).map(({ finding }) => finding);
   const { shown, omitted } = fitting(
     counted.map(({ id, fingerprint, severity, rule, description, fix, evidence, origin, change }) => ({
       id,

@@ -20,6 +20,7 @@ export const Changes = z.object({
   new: z.number(),
   fixed: z.number(),
   unchanged: z.number(),
+  new_fingerprints: z.array(z.string()),
   fixed_findings: z.array(
     z.object({
       fingerprint: z.string(),
@@ -58,6 +59,7 @@ export function compare(given: readonly Finding[], last: Standing | null, isFixe
     new: findings.filter((it) => it.change === "new").length,
     fixed: fixed.length,
     unchanged: findings.filter((it) => it.change === "unchanged").length,
+    new_fingerprints: findings.filter((it) => it.change === "new").map((it) => it.fingerprint),
     fixed_findings: fixed.map(({ fingerprint, severity, rule, path, description }) => ({
       fingerprint,
       severity,
@@ -67,6 +69,16 @@ export function compare(given: readonly Finding[], last: Standing | null, isFixe
     })),
   };
   return { findings, changes };
+}
+
+/** A result's findings are the same whatever ran before, so they are marked only to be shown. */
+export function withChanges<Result extends { findings: Finding[]; changes?: Changes }>(result: Result): Result {
+  if (!result.changes) return result;
+  const fresh = new Set(result.changes.new_fingerprints);
+  const findings = result.findings.map(
+    (it): Finding => (isStanding(it) ? { ...it, change: fresh.has(it.fingerprint) ? "new" : "unchanged" } : it),
+  );
+  return { ...result, findings };
 }
 
 /** What stands once a run has had its say. */

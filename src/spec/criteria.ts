@@ -44,7 +44,11 @@ export function readCriteria(body: readonly Row[]): Criterion[] {
     // A later heading of the same name is a record of testing, which repeats the criteria.
     if (row.kind === "heading" && drafts.length > 0) break;
   }
-  if (drafts.length === 0) drafts = split(body, false);
+  // After an empty list of criteria, the tasks and notes may still name those that it once had.
+  const notes = body.some(isCriteriaLabel)
+    ? body.findIndex((row) => row.kind === "heading" && ASIDE.test(row.key))
+    : -1;
+  if (drafts.length === 0) drafts = split(notes < 0 ? body : body.slice(0, notes), false);
   return drafts
     .map(({ id, kind, first, rows }) => ({ id, ...wording(rows, first.line), ...(kind && { kind }) }))
     .filter((criterion) => !PLACEHOLDER.test(criterion.text));

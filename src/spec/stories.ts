@@ -2,7 +2,7 @@ import { clip, fold } from "../text/strings.js";
 import { readCriteria } from "./criteria.js";
 import type { Story } from "./document.js";
 import { idKey } from "./ids.js";
-import { afterLabel, PRIORITY_LABEL } from "./labels.js";
+import { afterLabel, isCriteriaLabel, PRIORITY_LABEL } from "./labels.js";
 import { readReferences } from "./references.js";
 import { type Row, wording } from "./rows.js";
 import { findSections, type Section } from "./sections.js";
@@ -40,7 +40,9 @@ export function readStories(rows: readonly Row[], above: readonly (readonly Row[
     // In a file that is one story, a heading that names another story or repeats the criteria is a note.
     const isNote = whole !== undefined && above[section.start]?.[0]?.line === whole.line;
     if (isNote && !(hasCriteria && (telling || section.declared))) continue;
-    if (!hasCriteria && (groupsOthers || !(telling || section.declared || section.listed))) continue;
+    // A numbered section is a story though the list under its criteria label is empty.
+    const isEmptied = /\d/.test(heading?.key ?? "") && rows.slice(section.start, section.end).some(isCriteriaLabel);
+    if (!hasCriteria && (groupsOthers || !(telling || section.declared || section.listed || isEmptied))) continue;
     if (heading?.kind === "heading" && heading.level === 1) whole = heading;
     readTables(section.start);
     from = section.end;

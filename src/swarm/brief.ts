@@ -42,7 +42,7 @@ export function replyShape<Answer>(name: string, shape: z.ZodType<Answer>): Repl
 /** The items of each request: the shards, and then what lies across them. */
 export function shardsOf<Item>(brief: Brief<Item, unknown>, items: readonly Item[], room: number): (readonly Item[])[] {
   const shards = split(brief, items, room);
-  const across = (shards.length > 1 && brief.across?.(shards)) || [];
+  const across = brief.across?.(shards) ?? [];
   return across.length > 0 ? [...shards, ...split(brief, across, room)] : shards;
 }
 

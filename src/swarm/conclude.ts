@@ -28,6 +28,7 @@ export async function conclude(job: Job, request: JobRequest, outcome: Outcome):
   const isBlocked = reviewed ? reviewed.result.status === "blocked" : blockers.length > 0;
   const result: Result = {
     ...aggregate,
+    findings: aggregate.findings.map(({ change: _change, ...finding }) => finding),
     ...(isBlocked && { status: "blocked", next: null }),
     run_id: run.id,
     command,

@@ -55,7 +55,7 @@ function standingRuns(work: Work) {
     const findings = result.findings
       .filter((it) => it.verified && (it.origin === "model" || (disputed.has(it.id) && it.note)) && !isOverruled(it))
       // Whether it is waived, or new, is for the refresh to say.
-      .map(({ suppressed: _suppressed, reason: _reason, by_comment: _by, change: _change, ...finding }) => finding);
+      .map(({ suppressed: _suppressed, reason: _reason, by_comment: _by, ...finding }) => finding);
     // Unfinished reviews may repeat one finding at every save, and the newest is enough.
     const news = findings.filter((it) => !seen.has(gradeOf(it)));
     for (const it of news) seen.add(gradeOf(it));

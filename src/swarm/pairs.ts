@@ -23,10 +23,12 @@ export function pairRows(
   documents: readonly Document[],
   shards: readonly (readonly Row[])[],
   found: readonly FindingDraft[],
+  unshown: readonly Row[] = [],
 ): Row[] {
+  if (shards.flat().length === 0 || (shards.length < 2 && unshown.length === 0)) return [];
   const at = (path: string, line: number) => `${path}:${line}`;
   const shown = groupBy(
-    shards.flatMap((rows, shard) => rows.map((row) => ({ row, shard }))),
+    [...shards, unshown].flatMap((rows, shard) => rows.map((row) => ({ row, shard }))),
     ({ row }) => at(row.path, row.line),
   );
   const citing = groupBy(

@@ -5,16 +5,27 @@ import type { Fact, FindingDraft } from "../reduce/shapes.js";
 import { groupBy } from "../text/strings.js";
 import type { Branch } from "./branch.js";
 import type { Handoff } from "./handoff.js";
-import { reviewing } from "./reviewers.js";
+import { comparesPairs, pairRows } from "./pairs.js";
+import { type Row, reviewing } from "./reviewers.js";
 import { rulesOf, type Scene } from "./scene.js";
 import type { Subjects } from "./subjects.js";
 
-/** What the reviewers are asked to do. On a branch the rules still see the whole, and a model only what is edited. */
+/** What the reviewers are asked to do. On a branch the rules still see the whole, and a model only what is edited, and its likely pairs. */
 export function reviewingSince(scene: Scene, subjects: Subjects, facts: readonly Fact[]): ReturnType<typeof reviewing> {
   const whole = reviewing(scene, subjects, facts);
   if (!subjects.branch) return whole;
   const edited = reviewing(scene, subjects.branch.edited, facts);
-  return { ...whole, input: (role) => [whole.input(role), edited.input(role)], brief: edited.brief };
+  const paths = new Set(subjects.branch.edited.documents.map(({ path }) => path));
+  return {
+    ...whole,
+    input: (role) => [whole.input(role), edited.input(role)],
+    brief(found, part) {
+      const rest = whole.brief(found, part).items.filter(({ path }) => !paths.has(path));
+      const across = (shards: readonly (readonly Row[])[]) =>
+        comparesPairs(part.role) ? pairRows(subjects.documents, shards, found, rest) : [];
+      return { ...edited.brief(found, part), across };
+    },
+  };
 }
 
 /** The claims that are not the branch's doing: they cite nothing that it touched, and no rule makes them only now. */

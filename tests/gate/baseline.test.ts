@@ -50,7 +50,7 @@ describe("the baseline", () => {
     rules["vague-word"] = "P2";
     expect(marks(await review())).toEqual(["baseline"]);
     rules["vague-word"] = "P0";
-    expect(await review()).toMatchObject({ findings: [{ change: "new" }], gate_decision: { result: "reject" } });
+    expect(await review()).toMatchObject({ changes: { new: 1 }, gate_decision: { result: "reject" } });
   });
 
   it("and a branch's review both know a fault of the whole again when a new file becomes its place", async () => {

@@ -38,7 +38,7 @@ it("no rule's fingerprint changes when lines are inserted, ids are renumbered or
   const survives = async ([shift, lines, locale]) => {
     for (const [i, { text, rules }] of samples.entries()) {
       const edited = text
-        .replace(/\b((?:US|AC|N?FR|SC)-|Story |Requirement )(\d+)/g, (_all, kind, n) => kind + (Number(n) + shift))
+        .replace(/\b((?:US|AC|N?FR|SC)-|Story |Requirement )(\d+)/g, (_all, kind, n) => kind + (Number(n) + shift * 10))
         .replace(/^(?=#)/gm, "\n".repeat(lines));
       expect(await reviewed(`<!-- moved -->\n\n${edited}`, rules, locale)).toEqual(before[i]);
     }

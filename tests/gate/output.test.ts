@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { forTerminal } from "../../src/cli/output.js";
+import { withChanges } from "../../src/reduce/changes.js";
 import { annotationsOf } from "../../src/report/github.js";
 import { sarifOf } from "../../src/report/sarif.js";
 import { resultText } from "../../src/report/terminal/result.js";
@@ -17,7 +18,7 @@ describe("SARIF", () => {
     const silenced = `<!-- animaworks-ignore no-criteria: a spike -->\n${bare(2, "tag")}`;
     const { review } = gate({ [path]: doc(story(1, "note"), story(1, "list"), silenced), [B]: "" });
     const result = await review();
-    const [{ results, tool, invocations }] = sarifOf(result, say, same).runs;
+    const [{ results, tool, invocations }] = sarifOf(withChanges(result), say, same).runs;
     const at = (startLine) => ({
       physicalLocation: {
         artifactLocation: { uri: "docs/requirements/%E8%A6%81%E4%BB%B6%20%231.md" },

@@ -91,8 +91,19 @@ describe("review --since", () => {
     expect(calls).toEqual([]);
     write({ [B]: doc(story(4, "map"), story(5, "pin"), story(6, "photo")) });
     expect((await since(flags)).findings).toMatchObject([{ description: "Why keep a photo?" }]);
-    expect(calls.filter(({ text }) => text.includes(`<data name="${A}">`))).toEqual([]);
-    expect(calls.filter(({ text }) => text.includes(`<data name="${B}">`))).toHaveLength(5);
+    const whole = calls.filter(({ text }) => !text.includes("Pair 1:"));
+    expect(whole.filter(({ text }) => text.includes(`<data name="${A}">`))).toEqual([]);
+    expect(whole.filter(({ text }) => text.includes(`<data name="${B}">`))).toHaveLength(5);
+  });
+
+  it("shows a model the untouched statement that a new one resembles", async () => {
+    const old = "- FR-1: Overdue borrowers shall get a weekly penalty reminder by post.";
+    const { flags, calls } = await withModel(() => undefined);
+    const { since, write } = branched({ [A]: `${old}\n- FR-2: The kiosk shall print barcode labels.` });
+    write({ [B]: "- FR-3: Overdue borrowers shall get each penalty reminder by phone alone." });
+    await since(flags);
+    const showing = (words) => calls.filter(({ text }) => text.includes(words)).length;
+    expect([showing(old), showing("barcode")]).toEqual([1, 0]);
   });
 
   it("says what to do about a bad ref, a shallow clone, or no repository", async () => {

@@ -83,3 +83,8 @@ it("asks about no pairs for a role without the pair rules", async () => {
   await perform("review");
   expect([calls.length > 1, calls.some(isAboutPairs)]).toEqual([true, false]);
 });
+
+it("takes a name that stands twice in an outline for no duplicate", () => {
+  const outline = "## Requirements\n### Money\n- Expense tracking\n### Reports\n- Expense tracking";
+  expect(linesFound(["duplicate", "near-duplicate"], { "spec.md": outline })).toEqual([]);
+});

@@ -286,3 +286,11 @@ it("reads a list and a table as before, at their own lines, around a comment tha
     [10, 12],
   ]);
 });
+
+it.each([
+  ["a numbered section", "### 利用シナリオ 1 - 保存\n保存する。\n\n**受け入れシナリオ**:\n"],
+  ["notes that name them", "# Story 1.4: Sign in\n## Acceptance Criteria\n## Dev Notes\n- AC1 works"],
+  ["a label after them", "## US-1: Sign in\n**Acceptance Criteria:**\n\n**Business Value:**\n\nFewer calls."],
+])("reads a story whose criteria are gone as one without any: %s", (_, text) => {
+  expect(read(text).stories.map(({ criteria }) => criteria)).toEqual([[]]);
+});

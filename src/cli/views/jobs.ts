@@ -1,5 +1,6 @@
 import { EXIT } from "../../errors.js";
 import type { OutputOf } from "../../ops/table.js";
+import { withChanges } from "../../reduce/changes.js";
 import { diffsText } from "../../report/terminal/plan.js";
 import { answerText, dollars, resultText, usageText } from "../../report/terminal/result.js";
 import { rulesText } from "../../report/terminal/rules.js";
@@ -11,7 +12,7 @@ import type { View, Views } from "./view.js";
 export const result: View<OutputOf<"run">> = {
   text: (output, say) => [
     ...(output.command === "organize" ? [...diffsText(output.diffs, say), ""] : []),
-    ...resultText(output, say),
+    ...resultText(withChanges(output), say),
   ],
   exit: ({ status, gate_decision }) =>
     status === "blocked" ? EXIT.blocked : gate_decision?.result === "reject" ? EXIT.rejected : EXIT.ok,

@@ -33,6 +33,9 @@ export function gradeOf(a: Saying, b: Saying, relation: Relation, closeness?: Cl
   if (a.kind === "story" && b.kind === "story" && a.story && b.story) return gradeStories(a, b, isSame);
   if (a.feature !== b.feature || (a.document !== b.document && hasSameId(a, b))) return undefined;
   if (a.kind === "requirement" || b.kind === "requirement") {
+    // "Expense tracking" under two headings is a name in an outline, and no statement.
+    if ([a, b].some(({ item, terms }) => item.id === null && terms.length < 5 && !OBLIGATION.test(item.text)))
+      return undefined;
     if (!isSame) return "P2";
     return a.kind === b.kind && (a.item.id === null) === (b.item.id === null) && a.terms.length > 1 ? "P1" : undefined;
   }
