@@ -88,10 +88,12 @@ const FAULTS = {
   ],
   "removed criteria": [
     ["missing"],
-    ({ stories }) =>
+    ({ file, stories }) =>
       stories.map(({ line, criteria: [first], criteria }) => {
         if (!(first?.line > line)) return undefined;
-        return { at: first.line - 1, cut: criteria.at(-1).endLine - first.line + 1, lines: [], from: line, to: line };
+        // A scenario's tags go with it.
+        const at = first.line - (/^\s*@/.test(file.lines[first.line - 2]) ? 2 : 1);
+        return { at, cut: criteria.at(-1).endLine - at, lines: [], from: line, to: line };
       }),
   ],
   "vague word": [
