@@ -108,6 +108,10 @@ const FOLDERS: { reason: string; name: RegExp; unless?: (above: string, path: st
     unless: (above, path) => FEATURES.test(above) && FILE_ROUTE.test(path),
   },
   { reason: "tests", name: /^(?:spec|fixtures?|mocks)$/, unless: (above) => FEATURES.test(above) },
+  {
+    reason: "tooling",
+    name: /^\.(?:claude|cursor|codex|gemini|agents?|kiro|specify|windsurf|roo|opencode|bmad.*)$|^_bmad$/,
+  },
   { reason: "examples", name: /^_?(?:examples?|samples?|demos?)$/, unless: (above) => SOURCES.test(above) },
   { reason: "vendored", name: /^(?:third[-_]?party|bower_components|site-packages|venv|\.yarn)$/ },
   { reason: "vendored", name: /^(?:vendors?|vendored)$/, unless: (above) => FEATURES.test(above) },
