@@ -14,10 +14,15 @@ const USUAL_PLACES = [
   "**/user-stories.*",
 ];
 
+/** Searched with those, but too rare to be worth naming in a message. */
+const VARIANTS = ["**/user_stories.*", "**/userstories.*", "{.*/specs,.specs,docs/.specs}/*/{spec,requirements}.md"];
+
 /** These often repeat what the usual places hold, so they count only where those hold nothing. */
 const OTHER_PLACES = [
   "openspec/changes/*/specs/**/spec.md",
-  "{.specify,docs}/specs/*/spec.md",
+  "{*,*/*}/openspec/{specs,changes/*/specs}/**/spec.md",
+  "docs/specs/*/spec.md",
+  ".specify/{,memory/}spec.md",
   ".kiro/specs/**/requirements.md",
   ".planning/requirements.md",
   "{,docs/,doc/,docs/*/}{prd,srs,epics,stories,user stories,userstories,*[-_.]prd,prd[-_.]*}.md",
@@ -32,6 +37,7 @@ const FOREIGN = /^docs\/(?:requirements|stories)\/[^/]*\.(?:docx?|xlsx?|od[ts]|p
 /** A long document is often split into chapters, and these state no requirements. */
 const CHAPTER =
   /^(?:docs\/prd|_bmad-output|features)\/.*\.md$|(?:^|[-_./ ])(?:notes?|glossary|overview|introduction|background|goals|vision|personas|questions|scope|roadmap|summary|report|status|minutes|traceability)(?:[-_. ][^/]*)?\.md$|(?:用語集?|概要|背景|議事録|メモ)\.md$/i;
+const PROPOSAL = /(?:^|\/)(?:rfcs?|adrs?|decisions|proposals?)[-_./\d]/i;
 
 const DOCUMENT = /\.(?:md|markdown|mdx|txt|feature|csv|tsv)$/i;
 const OTHER_FOLDER =
@@ -59,9 +65,28 @@ export function findRequirements(repo: Repo, globs?: readonly string[]): { paths
   return { paths, lookedIn: [...(globs ?? [])] };
 }
 
+/** The usual places that `.gitignore` keeps out of the search. */
+export function ignoredPlaces(repo: Repo): string[] {
+  const inside = ["", "/spec.md", "/a/spec.md", "/specs/a/spec.md", "/specs/a/requirements.md", "/epics.md"];
+  return repo.skipped
+    .filter(({ reason }) => reason.includes(".gitignore"))
+    .map(({ path }) => path)
+    .filter((path) => {
+      // What an ignored folder holds is unknown, so its name must suggest requirements.
+      if (/(?:^|\/)(?:docs|\.kiro|\.specify|openspec|_bmad-output|specs|stories|prd|requirements)$/i.test(path))
+        return path === "docs" || usual(inside.map((rest) => path + rest)).length > 0;
+      return /\.(?:md|feature|csv|txt)$/i.test(path) && usual([path]).length > 0;
+    });
+}
+
 /** Whether a file in which nothing was read may be a chapter of context beside the requirements. */
 export function mayBeChapter(path: string): boolean {
-  return CHAPTER.test(path);
+  return CHAPTER.test(path) || PROPOSAL.test(path);
+}
+
+/** An epic's outline may have goals and criteria of its own, and leave its stories to other files. */
+export function mayBeOutline(path: string): boolean {
+  return /(?:^|[-_./])epics?(?:[-_.\d][^/]*)?\.md$/i.test(path) || PROPOSAL.test(path);
 }
 
 function usual(files: readonly string[]): string[] {
@@ -73,7 +98,7 @@ function usual(files: readonly string[]): string[] {
     );
     return documents.filter((path) => matches(path));
   };
-  const found = within([...USUAL_PLACES, "**/user_stories.*"]);
+  const found = within([...USUAL_PLACES, ...VARIANTS]);
   const stem = (path: string) => path.slice(0, path.lastIndexOf("."));
   const stems = new Set(found.map(stem));
   // A PDF beside the markdown of its name is only a print of it.

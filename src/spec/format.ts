@@ -33,7 +33,10 @@ const FORMATS: readonly [name: string, fits: Sign][] = [
   ],
   ["openspec", (_, headings) => hasHeading(headings, /^requirement ?:/i)],
   ["kiro", (stories) => hasId(stories, /^(?:requirement|requisito|要件|要求|需求|요구사항)/i)],
-  ["bmad", (stories, headings) => stories.length > 0 && hasHeading(headings, /^story \d+\.\d/i)],
+  [
+    "bmad",
+    (stories, headings) => stories.length > 0 && hasHeading(headings, /^(?:epic \d.{0,90} [-–—] )?story \d+\.\d/i),
+  ],
 ];
 
 export function markdownFormat(rows: readonly Row[], stories: readonly Story[]): string {

@@ -13,6 +13,9 @@ export function label(names: string): RegExp {
 
 export const CRITERIA_LABEL = label(
   [
+    "(?:remaining|revised|updated|story) acceptance criteria",
+    // A sign of progress after the label, with whatever it says.
+    String.raw`acceptance criteria ?\p{Extended_Pictographic}.{0,60}$`,
     "acceptance(?: (?:criteri(?:a|on)|scenarios?|tests?|conditions?))?(?: outlines?| summary)?",
     "acs?(?: outlines?| ?概要)?|criteria|scenarios|conditions of satisfaction",
     "(?:受け?入れ?|検収|完了|合格)(?:基準|条件|シナリオ|テスト)(?:の?概要)?",

@@ -66,3 +66,11 @@ export function takenAsContext(paths: readonly string[], say: Say): string {
     `ストーリーも要件も書かれていないため、レビューしていません: ${listSome(paths, MAX_NAMES, (n) => ` ほか ${n} 件`)}。`,
   );
 }
+
+export function takenAsReports(reports: readonly Document[], say: Say): string {
+  const paths = reports.map(({ path }) => path);
+  return say(
+    `Not reviewed, as they report on work done: ${listSome(paths, MAX_NAMES)}. To review one, name it.`,
+    `作業の報告とみなし、レビューしていません: ${listSome(paths, MAX_NAMES, (n) => ` ほか ${n} 件`)}。レビューするには、ファイルを指定してください。`,
+  );
+}

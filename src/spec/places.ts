@@ -14,7 +14,10 @@ const COMMENTARY =
   /\b(?:coverage(?: map)?$|traceability|mapping$|matrix$|checklist|change ?log|(?:revision|change|version) history|clarifications?|open questions|out of scope|non-goals|glossary|key entities|assumptions|table of contents|references|removed|renamed)|^(?:for ai generation|section requirements)$|トレーサビリティ|対応表|変更履歴|未解決|用語|スコープ外|非ゴール|目次/i;
 /** What coding agents and reviewers write into a story's file. */
 const WORK_NOTES =
-  /^[^\p{L}]{0,12}(?:dev(?:eloper)? (?:notes?|agent record|context|guardrails)|qa results|senior developer review|tasks ?\/ ?subtasks|next steps|(?:library|file structure|project structure)\b.{0,20} requirements$)/iu;
+  /^[^\p{L}]{0,12}(?:dev(?:eloper)? (?:notes?|agent record|context|guardrails)|qa results|completed work|completion notes|debug log|(?:nfr|risk) assessment|senior developer review|tasks ?\/ ?subtasks|next steps|(?:library|file structure|project structure)\b.{0,20} requirements$)/iu;
+
+/** These close a story's file, so whatever follows them was appended by a later hand. */
+const RECORD = /^[^\p{L}]{0,12}(?:dev agent record|qa results)$/iu;
 
 /** What the headings above a row say about it. */
 export interface Place {
@@ -35,7 +38,10 @@ export function isCaption(row: Row): boolean {
 export function placesOf(rows: readonly Row[], above: readonly (readonly Row[])[], byScope: boolean): Place[] {
   let caption: Row | undefined;
   let place = placeUnder([], byScope);
+  let isRecord = false;
   return rows.map((row, at) => {
+    if (row.kind === "heading")
+      isRecord = RECORD.test(row.key) || (isRecord && row.level > 1 && !/^(?:story|epic) \d/i.test(row.key));
     const before = caption;
     if (isCaption(row) || (byScope && row.kind === "text" && isLabel(row) && SCOPE.test(row.key))) caption = row;
     else if (row.kind === "heading" || (row.level === 0 && isLabel(row) && COMMENTARY.test(row.key)))
@@ -43,7 +49,7 @@ export function placesOf(rows: readonly Row[], above: readonly (readonly Row[])[
     const headings = above[at] ?? [];
     if (caption !== before || headings !== above[at - 1])
       place = placeUnder(caption ? [...headings, caption] : headings, byScope);
-    return place;
+    return isRecord ? { ...place, commentary: true } : place;
   });
 }
 

@@ -1,4 +1,4 @@
-import { GAP, LEAD, REQUIREMENT_ID, STORY_ID } from "./ids.js";
+import { GAP, idKey, LEAD, REQUIREMENT_ID, STORY_ID } from "./ids.js";
 import { ASIDE, headsMoreCriteria, isCriteriaLabel, NUMBERING, TELLING_LABEL } from "./labels.js";
 import { after, isItem, type Row } from "./rows.js";
 import { type Telling, tellingAt } from "./telling.js";
@@ -17,13 +17,15 @@ export interface Section {
   readonly telling: Telling | undefined;
 }
 
-const NUMBERED = new RegExp(`${LEAD}${NUMBERING}(?:(?:user )?story:? (?=US))?(${STORY_ID})${GAP}`, "iu");
+/** A story's file may put its epic first in the title. */
+const EPIC = String.raw`(?:epic \d{1,3}(?::[^:]{1,80})? [-–—] (?=story \d))?`;
+const NUMBERED = new RegExp(`${LEAD}${NUMBERING}${EPIC}(?:(?:user )?story:? (?=US))?(${STORY_ID})${GAP}`, "iu");
 const UNNUMBERED = new RegExp(
   `${LEAD}${NUMBERING}(?:requirement|(?:user )?story|要件|(?:ユーザー?)?ストーリー?) ?: ?(?=.)`,
   "iu",
 );
 const OTHER_ID = new RegExp(
-  String.raw`${LEAD}(?:story )?(${REQUIREMENT_ID}|[a-z]{1,10}\d{0,3}(?:-[a-z]{1,10}){0,2}[-.]?\d{1,6}(?:[.-]\d{1,4}){0,3}[a-z]?(?![a-z\d]))${GAP}`,
+  String.raw`${LEAD}(?:story )?(${REQUIREMENT_ID}|[a-z]{1,10}(?:\d{1,3}[a-z]{1,4}(?=-)|\d{0,3})(?:-[a-z]{1,10}){0,2}[-.]?\d{1,6}(?:[.-]\d{1,4}){0,3}[a-z]?(?![a-z\d]))${GAP}`,
   "iu",
 );
 const GROUP =
@@ -62,10 +64,16 @@ function declaredAt(rows: readonly Row[], start: number, headings: readonly Row[
   const isHeading = row.kind === "heading";
   if (!isHeading && tellingAt(rows, start)) return undefined;
   const id = match[1] ?? null;
+  // A file that is one story may give its parts headings as large as its title.
+  const part = rows[start + 1];
+  const isFlat = start === 0 && isHeading && part?.kind === "heading" && /^(?:status|story)$/i.test(part.key);
   const end = endOf(rows, start, (next) => {
+    if (isFlat) return next.kind === "heading" && NUMBERED.test(next.key);
     if (next.kind !== "heading") return !isHeading && (declaration(next) !== null || leavesItem(row, next));
     if (isCriteriaLabel(next)) return isHeading && next.level < row.level;
     if (!isHeading || next.level <= row.level) return true;
+    // Under a file's title, a heading that repeats its number is a note on the same story.
+    if (row.level === 1 && id !== null && idKey(NUMBERED.exec(next.key)?.[1] ?? "") === idKey(id)) return false;
     // Under a numbered story, `Story: …` only labels its telling.
     return NUMBERED.test(next.key) || (id === null && UNNUMBERED.test(next.key));
   });

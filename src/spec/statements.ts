@@ -18,6 +18,8 @@ const PRODUCT_SHOULD =
 const LEAD_IN = /\b(?:shall|must|should|will|may|can)(?: be able to)?:$/i;
 /** After an id, this shows a list of ids: `FR-001, FR-002 and …`. */
 const MORE_IDS = /^[,/&~、]|^(?:and|to|through) /;
+/** After an id, this shows a note on how it was met: `FR9 Compliance: …`. */
+const VERDICT = /^(?:compliance|coverage|validation|verification|verified|satisfied|met|status) ?:/i;
 
 interface Found {
   readonly statement: Statement;
@@ -73,6 +75,7 @@ function statementsAt(
     const id = match?.[1] ?? null;
     const first = row.cells ? statedIn(row, match?.[0].length ?? 0) : after(row, match?.[0].length ?? 0);
     if (id !== null && (MORE_IDS.test(first.key) || ID.test(first.key))) continue;
+    if (id !== null && !listed && !obliges && VERDICT.test(first.key)) continue;
 
     const end = extent(rows, at, id !== null);
     const nonFunctional = place.nonFunctional || /^(?:NFR|SEC|PERF)/i.test(id ?? "");

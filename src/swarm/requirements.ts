@@ -4,11 +4,13 @@ import { InputError } from "../errors.js";
 import { type SourceFile, sourceFile } from "../repo/cite.js";
 import { Repo, relativePath } from "../repo/repo.js";
 import type { Document } from "../spec/document.js";
-import { findRequirements, mayBeChapter } from "../spec/find.js";
+import { findRequirements, ignoredPlaces, mayBeChapter, mayBeOutline } from "../spec/find.js";
 import { MARKDOWN } from "../spec/markdown.js";
-import { nothingRead, takenAsContext, unreadWarnings } from "../spec/messages.js";
+import { nothingRead, takenAsContext, takenAsReports, unreadWarnings } from "../spec/messages.js";
 import { readDocument } from "../spec/read.js";
+import { isReport } from "../spec/reports.js";
 import { MB, readText } from "../text/file.js";
+import { listSome } from "../text/strings.js";
 import type { Scene } from "./scene.js";
 
 const MAX_DOCUMENT_BYTES = 16 * MB;
@@ -51,20 +53,30 @@ export async function loadRequirements(
   const all: Document[] = [];
   for (const source of sources) await readDocument(source, say).then((document) => all.push(document), noteGap);
   const holdsAny = (document: Document) => document.stories.length + document.requirements.length > 0;
-  const documents = all.filter(holdsAny);
   const namedFiles = new Set(named.map((name) => relativePath(root, resolve(root, name))));
-  const chapters: string[] = [];
+  const isChosen = (path: string) => namedFiles.has(path) || scene.settings.requirements?.includes(path) === true;
+  const reports = new Set(all.filter((document) => !isChosen(document.path) && isReport(document)));
+  // With nothing else to review, what looks like a report may be all that the project has.
+  if (!all.some((document) => holdsAny(document) && !reports.has(document))) reports.clear();
+  const documents = all.filter((document) => holdsAny(document) && !reports.has(document));
+  const context: string[] = [];
   for (const document of all) {
+    if (reports.has(document)) continue;
     for (const warning of unreadWarnings(document, say)) scene.warn(warning);
     if (holdsAny(document)) continue;
-    const { path, file, unread = [] } = document;
-    const isChapter = mayBeChapter(path) && !namedFiles.has(path) && unread.length === 0 && file.text.trim() !== "";
-    if (isChapter && documents.length > 0) chapters.push(path);
+    if (documents.length > 0 && !isChosen(document.path) && isContext(document)) context.push(document.path);
     else gaps.push(nothingRead(document, say));
   }
-  if (chapters.length > 0) scene.warn(takenAsContext(chapters, say));
+  if (context.length > 0) scene.warn(takenAsContext(context, say));
+  if (reports.size > 0) scene.warn(takenAsReports([...reports], say));
   const files = new Map(documents.map(({ path, file }) => [path, file]));
   return { documents, gaps, found: paths.length > 0, read: (path) => files.get(path) ?? scene.repo.read(path) };
+}
+
+function isContext({ path, file, unread = [] }: Document): boolean {
+  if (file.text.trim() === "") return false;
+  if (mayBeOutline(path)) return unread.every(({ kind }) => kind === "criterion" || kind === "statement");
+  return mayBeChapter(path) && unread.length === 0;
 }
 
 function openDocument(root: string, path: string): SourceFile {
@@ -93,10 +105,17 @@ function searchPaths({ repo, settings, say }: Pick<Scene, "repo" | "settings" | 
   const { paths, lookedIn } = findRequirements(repo, settings.requirements);
   if (paths.length === 0) {
     const places = lookedIn.join(", ");
+    const hidden = listSome(ignoredPlaces(repo), 5, (n) => say(` and ${n} more`, ` ほか ${n} 件`));
+    const cause =
+      hidden &&
+      say(
+        ` Not searched, as .gitignore lists it: ${hidden}. To read it all the same, name it on the command line.`,
+        `.gitignore に載っているため探していません: ${hidden}。読むには、コマンドラインで指定してください。`,
+      );
     gaps.push(
       say(
-        `No requirements were found. Looked in: ${places}. Add a file there, or set "requirements" in config.json.`,
-        `要件が見つかりません。探した場所: ${places}。ファイルを追加するか、config.json の "requirements" を設定してください。`,
+        `No requirements were found. Looked in: ${places}. Add a file there, or set "requirements" in config.json.${cause}`,
+        `要件が見つかりません。探した場所: ${places}。ファイルを追加するか、config.json の "requirements" を設定してください。${cause}`,
       ),
     );
   }

@@ -23,6 +23,8 @@ const sectionCases = (name) => [
 const paying = (...criteria) => kiro(criteria).replace("loan feature 1", "to pay");
 const as = (role, n = 1) => story(n).replace("P-001 (Member)", role);
 
+const DETAILED = `## Story 1.1: Renew\n${TELLING}\n\n**Acceptance Criteria:**\n- It is due later\n\n`;
+
 describeRules(COMPLETENESS, {
   "no-overview": sectionCases("概要"),
   "no-non-goals": sectionCases("非ゴール（スコープ外）"),
@@ -57,6 +59,30 @@ describeRules(COMPLETENESS, {
       `### Story 1.1: Renew\n## Status\nDone\n#### Acceptance Criteria\n- Due`,
       [],
     ],
+    ["a story put off", `${DETAILED}## Story 1.2: Fines (Future)\nLater.`, []],
+    ["a story that went elsewhere", `${DETAILED}## Story 1.2: Fines\nAbsorbed into Story 4.1.`, []],
+    ["a told story beside a detailed one", `${DETAILED}## Story 1.2: Return\n${TELLING}`, ["P0"]],
+    ["a story's own file", `# Story 1.2: Order Summary\n## Story\n${TELLING}\n## Tasks\n- Build\n- Test`, ["P0"]],
+    ["an epic's story that its own file details", [`## Story 1.1: Renew\n${TELLING}`, DETAILED], []],
+    ["an outline of stories to come", ["## Story 2.1: Fines\nLate.\n## Story 2.2: Fees\nYearly.", DETAILED], []],
+    [
+      "an index entry for a story written out elsewhere",
+      [
+        `${DETAILED}## Story 1.2: Return\nBring it back.`,
+        `# Story 1.2: Return\n## Exit Criteria\n${"- Met\n".repeat(8)}`,
+      ],
+      [],
+    ],
+    ["criteria by another name", `${DETAILED}## Story 1.2: Return\n**Exit Criteria:**\n- It is shelved`, []],
+    ["a list that may be criteria", `${DETAILED}## Story 1.2: Return\n${TELLING}\n\n- Shelved\n- Logged`, ["P2"]],
+    ["a decorated label", `# Story 1.2: Return\n${TELLING}\n## Acceptance Criteria ✅ ALL MET\n- Shelved`, []],
+    ["steps in a foreign fence", `${DETAILED}## Story 1.2: Rendre\n### Criteria\n~~~\nQuand je rends\n~~~`, []],
+    ["parts as large as the title", `## Story 1.2: Return\n## Story\n${TELLING}\n## Criteria\n- Shelved`, []],
+    [
+      "an epic told above its stories",
+      `# Epic 1: Loans\n## Epic Statement\nAs a clerk, I want order.\n${DETAILED}`,
+      [],
+    ],
     ["a withdrawn story", own(story(1), story(2, { title: "Fines (removed)", criteria: [] })), []],
   ],
   "no-failure-case": [
@@ -73,6 +99,7 @@ describeRules(COMPLETENESS, {
   "no-priority": [
     ["a story among ranked ones", own(story(1), story(2, { fields: "" })), ["P2"]],
     ["a whole document that ranks nothing", whole({}, story(1, { fields: "" }), story(2, { fields: "" })), ["P2"]],
+    ["one ranked story among many", "## US-1: Lend (P1)\n## US-2: Renew\n## US-3: Return", []],
     ["a document that ranks nothing", kiro([FINE], [FINE]), []],
   ],
 });

@@ -44,8 +44,8 @@ describe("the rules on Gherkin", () => {
     expect(await review(text, "a.feature")).toEqual(findings);
   });
 
-  it("do not block for want of non-functional requirements", async () => {
-    expect(await review(feature("Then it is due"), "a.feature", ["no-nfrs"])).toEqual(["P2 no-nfrs 1"]);
+  it("do not ask scenarios for non-functional requirements", async () => {
+    expect(await review(feature("Then it is due"), "a.feature", ["no-nfrs"])).toEqual([]);
   });
 });
 

@@ -6,6 +6,8 @@ const stated = (severities, ...texts) => texts.map((text) => [text, `- NFR-1: ${
 
 describeRules(NFR, {
   "nfr-no-figure": [
+    ["a quality given as the reason", "- NFR-1: The server shall use a queue to ensure high throughput.", []],
+    ["a word that names a thing", "- SC-001: The prompt offers quick presets.", []],
     ...stated(["P2"], "Search must be fast.", "It shall serve many concurrent users.", "一覧は高速に表示されること"),
     ...stated([], "Search must be fast: under 300 ms.", "All traffic uses TLS.", "A bad setting fails fast."),
     ["a function that is fast", "- FR-1: The list shall offer a quick filter by owner.", []],
@@ -51,6 +53,8 @@ describeRules(NFR, {
   "no-nfrs": [
     ["two documents without any", [ownDocument([story(1)], ""), kiro([FINE])], ["P1"]],
     ["another format without any", kiro([FINE]), ["P2"]],
+    ["a list of wishes", "- As a clerk, I want a list.\n- As a member, I want a card.", []],
+    ["targets under a heading of another name", `${kiro([FINE])}\n# Performance targets\nSee the chart.`, []],
     ["an empty section", ownDocument([story(1)], "## 非機能要件\n\nTBD"), ["P1"]],
     ["NFRs in another document", [kiro([FINE]), NFRS], []],
     ["a time limit among the criteria", kiro([`${FINE} within 2 seconds`]), []],
@@ -61,6 +65,11 @@ describeRules(NFR, {
       "NFRs on speed alone",
       ownDocument([story(1)], "## Non-Functional Requirements\n- A page loads within 2 seconds."),
       ["P2"],
+    ],
+    [
+      "one page named in a long text",
+      `- NFR-1: The man page prints in 2 seconds.\n\n${"It is a tool. ".repeat(300)}`,
+      [],
     ],
     ["no NFRs at all", ownDocument([story(1)], ""), []],
   ],

@@ -75,6 +75,47 @@ describe("a file with nothing to read", () => {
   });
 });
 
+describe("what stands beside the stories", () => {
+  const STORY = { "docs/stories/1.1.story.md": `# Story 1.1: Renew\n${TELLING}` };
+
+  it.each([
+    ["docs/stories/1.1-notes.md", "# Story 1.1 Completion Steps\n- Merge it"],
+    ["docs/stories/1.1-DONE.md", "# All finished\nIt went well."],
+    ["docs/stories/1.1-qa-review.md", `# Story 1.1 QA Review\n${TELLING}\n## Acceptance Criteria\n- Met`],
+    ["docs/stories/epic-1-summary.md", "# Loans\n## Story 1.1: Renew\nShipped."],
+    ["docs/prd/epic-2-fees.md", "# Epic 2\nAcceptance criteria:\n- Fees are taken"],
+    ["openspec/specs/rfc/0001-queue/spec.md", PROSE],
+  ])("names %s in a warning, and neither reviews it nor blocks", async (path, text) => {
+    const { paths, gaps, warnings } = await load({ ...STORY, [path]: text });
+    expect(gaps).toEqual([]);
+    expect(warnings.join()).toContain(path);
+    expect(paths).toEqual(Object.keys(STORY));
+  });
+
+  it("reviews a story about a report, and a report that is named", async () => {
+    const files = {
+      "docs/stories/1.2.validation-report.md": `# Story 1.2: Validation Report\n${TELLING}`,
+      "docs/stories/1.3-qa-notes.md": "# Story 1.3 QA Notes",
+    };
+    expect((await load(files)).paths).toEqual(Object.keys(files).slice(0, 1));
+    expect((await load(files, Object.keys(files))).paths).toEqual(Object.keys(files));
+  });
+});
+
+it.each([
+  ".specify/specs/a/spec.md",
+  ".tool/specs/a/requirements.md",
+  "apps/web/openspec/specs/a/spec.md",
+  "userstories.txt",
+])("finds %s", async (path) => {
+  expect((await load({ [path]: TELLING })).paths).toEqual([path]);
+});
+
+it("says when .gitignore hides a usual place", async () => {
+  const files = { ".gitignore": ".kiro/\nbuild/", ".kiro/specs/a/requirements.md": TELLING, "build/a.md": "" };
+  expect((await load(files)).gaps).toEqual([expect.stringContaining(".gitignore lists it: .kiro. ")]);
+});
+
 it("refuses a file of more lines and table cells than the limit", async () => {
   await expect(load({ "requirements.md": "|".repeat(1_000_000) })).rejects.toMatchObject({ code: "too_large" });
 });

@@ -3,15 +3,10 @@ import { CSV } from "../../../spec/format.js";
 import { isCriteriaLabel } from "../../../spec/labels.js";
 import { count } from "../../../text/locale.js";
 import { nameOf, type ReviewRule, subjectOf } from "../rule.js";
+import { bareStories } from "./bare-stories.js";
 
 /** Formats that leave criteria to the writer. Every other one prescribes them. */
 const FREE_FORMATS = new Set(["markdown", "plain", CSV]);
-const WITHDRAWN =
-  /[([（【](?:removed|deleted|deprecated|withdrawn|dropped|superseded|merged|moved|廃止|削除済み?|欠番)(?![a-z])/i;
-
-/** A report on a story takes that story's heading. */
-const REPORT =
-  /\b(?:QA (?:feedback|review|report|results)|(?:completion|validation|implementation|review) (?:report|summary|notes)|retrospective)\b/i;
 
 export const noCriteria: ReviewRule = {
   name: "no-criteria",
@@ -26,14 +21,13 @@ export const noCriteria: ReviewRule = {
     good: "## User Story 1 - Renew a loan (Priority: P1)\nAs a member, I want to renew a loan, so that I can finish the job.\n\nAcceptance scenarios:\n1. Given a loan, when I renew it, then it is due 14 days later",
   },
   *check({ documents, say }) {
-    for (const { file, format, rows, stories } of documents) {
-      // An older spec-kit tells its stories first, and then lists the scenarios of them all.
-      const isShared = format === "spec-kit" && stories.some(({ criteria }) => criteria.length > 0);
-      const bare = stories.filter(
-        ({ id, title, criteria }) =>
-          criteria.length === 0 && !WITHDRAWN.test(title) && !REPORT.test(title) && !(isShared && id === null),
-      );
-      const [first] = bare;
+    const bareIn = bareStories(documents);
+    const isDetailed = documents.some(({ stories }) => stories.some(({ criteria }) => criteria.length > 0));
+    for (const document of documents) {
+      const { file, format, rows, stories } = document;
+      // Where stories are written out one by one, an outline of those to come is the way of working.
+      const bare = bareIn(document).filter(({ isOutline }) => !(isOutline && isDetailed && stories.length > 1));
+      const first = bare[0]?.story;
       if (!first) continue;
       const lastLine = stories.at(-1)?.endLine ?? 0;
       // Criteria that stand apart from the stories are still criteria.
@@ -41,9 +35,10 @@ export const noCriteria: ReviewRule = {
       if (standApart && stories.length === 1) continue;
       // Where three stories in four have none, that is the backlog's way and not a slip.
       const isFree = FREE_FORMATS.has(format);
-      if (isFree ? bare.length > stories.length * 0.75 : bare.length > 1 && bare.length === stories.length) {
+      const without = stories.filter(({ criteria }) => criteria.length === 0).length;
+      if (isFree ? without > stories.length * 0.75 : without > 1 && without === stories.length) {
         yield {
-          severity: isFree || standApart ? "P2" : "P0",
+          severity: isFree || standApart || !bare.every(({ isSure }) => isSure) ? "P2" : "P0",
           category: "missing",
           description: say(
             `${file.path} has ${count(bare.length, "story", "stories")} without acceptance criteria, starting with ${nameOf(first, say)}.`,
@@ -59,9 +54,9 @@ export const noCriteria: ReviewRule = {
         };
         continue;
       }
-      for (const story of bare) {
+      for (const { story, isSure } of bare) {
         yield {
-          severity: "P0",
+          severity: isSure ? "P0" : "P2",
           category: "missing",
           description: say(
             `${nameOf(story, say)} has no acceptance criteria.`,

@@ -24,6 +24,8 @@ const FAILURE_SECTION = /^\W{0,10}(?:edge cases|error (?:handling|cases|scenario
 /** A wish to hand something in, which may be wrong, or to another system, which may be down. */
 const FALLIBLE =
   /\b(?:to|can) (?:\w{1,12} (?:and|or) )?(?:submit|upload|import|pay|buy|purchase|check ?out|book|reserve|borrow|renew|order|(?:log|sign) ?(?:in|up)|register|authenticate|connect|sync|send|transfer|invite|enter|reset|create an? (?:new )?account)\b|(?:送信|アップロード|インポート|決済|購入|予約|注文|ログイン|登録|入力|同期|接続)(?:し|でき|する)/i;
+/** Formats whose criteria are the last word before the code. */
+const FINAL_FORMATS = new Set(["kiro", "spec-kit"]);
 /** The Japanese "must" is a double negative, not a failure. */
 const MUST = /なければ(?:ならない|なりません|いけない)/g;
 
@@ -48,7 +50,8 @@ export const noFailureCase: ReviewRule = {
       const lacking = stories.filter((story) => story.criteria.length > 0 && !hasFailureCase(story, document));
       const isSure = (story: Story) => format === OWN_FORMAT || isLabelled(story);
       // Other formats ask for no failure case, so a story needs one only if it plainly can fail, or none has any.
-      const hasNone = stories.length > 2 && lacking.length === stories.length && format !== "openspec";
+      // An epic or a list leaves the details to a later story, and so is not held to that.
+      const hasNone = stories.length > 2 && lacking.length === stories.length && FINAL_FORMATS.has(format);
       const inferred = file.lines.some((line) => FAILURE_SECTION.test(line))
         ? []
         : lacking.filter((story) => !isSure(story) && (hasNone || FALLIBLE.test(`${story.title} ${story.text}`)));

@@ -1,6 +1,8 @@
 import { cite } from "../../../repo/cite.js";
+import { OWN_FORMAT } from "../../../spec/format.js";
 import { isWholeDocument } from "../../../spec/outline.js";
 import { nameOf, type ReviewRule, subjectOf } from "../rule.js";
+import { isShelved } from "./shelved.js";
 
 export const noPriority: ReviewRule = {
   name: "no-priority",
@@ -16,7 +18,7 @@ export const noPriority: ReviewRule = {
   },
   *check({ documents, say }) {
     for (const document of documents) {
-      const { file, stories } = document;
+      const { file, format, stories } = document;
       const ranked = stories.find((story) => story.priority !== undefined);
       const [first] = stories;
       if (!ranked && first && isWholeDocument(document)) {
@@ -34,7 +36,10 @@ export const noPriority: ReviewRule = {
         };
       }
       if (!ranked) continue;
-      for (const story of stories.filter(({ priority }) => priority === undefined)) {
+      const unranked = stories.filter(({ priority }) => priority === undefined);
+      // Where the format asks for none, it takes half of the stories to show that ranking is the custom.
+      if (format !== OWN_FORMAT && format !== "spec-kit" && unranked.length * 2 > stories.length) continue;
+      for (const story of unranked.filter((it) => !isShelved(it))) {
         yield {
           severity: "P2",
           category: "missing",

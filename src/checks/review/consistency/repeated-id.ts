@@ -3,9 +3,10 @@ import { cite } from "../../../repo/cite.js";
 import type { Document, Statement, Story } from "../../../spec/document.js";
 import { idKey } from "../../../spec/ids.js";
 import { byText, groupBy, listSome } from "../../../text/strings.js";
+import { isShelved } from "../completeness/shelved.js";
 import { type ReviewRule, subjectOf } from "../rule.js";
 import { tokensOf } from "./pairs/tokens.js";
-import { statementsOf } from "./series.js";
+import { seriesOf, statementsOf } from "./series.js";
 
 export const repeatedId: ReviewRule = {
   name: "repeated-id",
@@ -24,16 +25,21 @@ export const repeatedId: ReviewRule = {
       const homes = new Map(feature.flatMap((it) => statementsOf(it).map((item) => [item, it.file] as const)));
       const fileOf = (item: Statement) => homes.get(item) ?? feature[0].file;
       const within = (found: (document: Document) => Repeat[]) => feature.flatMap(found);
-      const storyClusters = (it: Document) => storyScopes(it.stories).flatMap(clusters);
+      const storyClusters = (it: Document) => storyScopes(it.stories.filter(isCurrent)).flatMap(clusters);
       // Another file of the feature may quote a requirement. Only other words under its id are a second one.
       const [main, ...others] = feature.map((it) => it.requirements);
       const isNew = unlike(main ?? []);
       const kinds = [
         [say("stories", "ストーリー"), within(storyClusters)],
-        [say("criteria", "受け入れ基準"), within((it) => criterionClusters(it.stories, storyClusters(it)))],
+        [
+          say("criteria", "受け入れ基準"),
+          within((it) => criterionClusters(it.stories.filter(isCurrent), storyClusters(it))),
+        ],
         [say("requirements", "要件"), clusters([...(main ?? []), ...others.flat().filter(isNew)])],
       ] as const;
       for (const [kind, found] of kinds) {
+        // A run of repeats is a second list, such as a recap or a count that starts afresh, more often than a slip.
+        const isRun = found.length > 2 && found.some(([{ id }]) => /(?<!\d)0*1$/.test(id ?? ""));
         for (const [first, ...repeats] of found) {
           const all = [first, ...repeats];
           const lines = listSome(
@@ -42,7 +48,7 @@ export const repeatedId: ReviewRule = {
             (n) => say(` and ${n} more`, ` ほか ${n} 箇所`),
           );
           yield {
-            severity: "P0",
+            severity: isRun ? "P2" : "P0",
             category: "duplicate",
             description: say(
               `${first.id} is the id of ${all.length} ${kind}, at lines ${lines}.`,
@@ -63,6 +69,8 @@ export const repeatedId: ReviewRule = {
   },
 };
 
+const MAY_BE_WORD = /^(?!US|N?FR|AC|SC|REQ|story|requirement)[a-z]{1,10}\d{1,4}[a-z]?$/i;
+
 type Repeat = readonly [Statement, ...Statement[]];
 
 /** Whether a requirement shares under a third of its words with the one of these that has its id. */
@@ -78,7 +86,16 @@ function unlike(defined: readonly Statement[]): (item: Statement) => boolean {
 
 function clusters<T extends Statement>(items: readonly T[]): [T, ...T[]][] {
   const withIds = items.filter((item) => item.id !== null);
-  return [...groupBy(withIds, (item) => idKey(item.id ?? "")).values()].filter((group) => group.length > 1);
+  const groups = [...groupBy(withIds, (item) => idKey(item.id ?? "")).values()];
+  const series = groupBy(groups, ([{ id }]) => seriesOf(id ?? ""));
+  // "S3" or "OAuth2" at the start of a heading is a word, unless others count on from it. "P1" is a priority.
+  const isId = (id: string) =>
+    !/^P\d$/.test(id) && (!MAY_BE_WORD.test(id) || (series.get(seriesOf(id))?.length ?? 0) > 1);
+  return groups.filter((group) => group.length > 1 && isId(group[0].id ?? ""));
+}
+
+function isCurrent(story: Story): boolean {
+  return !isShelved(story) && !/\((?:continued|cont\.?|続き)\)/i.test(story.title);
 }
 
 /** "Story 1, Story 2" counted afresh under each epic is numbering, and must be unique only there. */

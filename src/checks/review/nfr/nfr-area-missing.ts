@@ -2,7 +2,9 @@ import { cite } from "../../../repo/cite.js";
 import { OWN_FORMAT } from "../../../spec/format.js";
 import type { ReviewRule } from "../rule.js";
 import { isKnownLanguage } from "../words.js";
-import { AREAS, firstNfr } from "./nfr-areas.js";
+import { AREAS, describesBehaviourOnly, firstNfr } from "./nfr-areas.js";
+
+const SHORT_TEXT = 3000;
 
 export const nfrAreaMissing: ReviewRule = {
   name: "nfr-area-missing",
@@ -21,7 +23,7 @@ export const nfrAreaMissing: ReviewRule = {
   },
   *check({ documents, say }) {
     const places = documents.flatMap((document) => {
-      const nfr = firstNfr(document);
+      const nfr = describesBehaviourOnly(document) ? undefined : firstNfr(document);
       return nfr ? [{ file: document.file, nfr }] : [];
     });
     const place = places.find(({ nfr }) => nfr.nonFunctional) ?? places[0];
@@ -29,7 +31,13 @@ export const nfrAreaMissing: ReviewRule = {
     const texts = documents.map(({ file }) => file.text.normalize("NFKC"));
     const isSaid = (words: RegExp) => texts.some((text) => words.test(text));
     const isStrict = documents.some(({ format }) => format === OWN_FORMAT);
-    const missing = AREAS.filter(({ mention, applies }) => !isSaid(mention) && (isStrict || isSaid(applies ?? /./)));
+    // In a long text, one "page" or "account" in passing does not show that the product has them.
+    const enough = texts.reduce((sum, text) => sum + text.length, 0) > SHORT_TEXT ? 3 : 1;
+    const isTheme = (words: RegExp) => {
+      const found = texts.flatMap((text) => text.match(new RegExp(words, "gi")) ?? []);
+      return new Set(found.map((word) => word.toLowerCase().replace(/s$/, ""))).size >= enough;
+    };
+    const missing = AREAS.filter(({ mention, applies }) => !isSaid(mention) && (isStrict || isTheme(applies)));
     if (missing.length === 0) return;
     const names = missing.map((area) => say(...area.name));
     const examples = missing.map((area) => say(...area.example));

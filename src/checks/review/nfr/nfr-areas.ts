@@ -1,24 +1,29 @@
 import type { Document, Statement } from "../../../spec/document.js";
-import { OWN_FORMAT } from "../../../spec/format.js";
+import { GHERKIN, OWN_FORMAT } from "../../../spec/format.js";
+import { isLabel } from "../../../spec/labels.js";
 
 interface Area {
   readonly name: readonly [en: string, ja: string];
   readonly example: readonly [en: string, ja: string];
   /** Any word that shows the writer thought of it. */
   readonly mention: RegExp;
-  /** Without one of these words, as in a library or a command-line tool, the area may not apply. */
-  readonly applies?: RegExp;
+  /** Without several of these words, as in a library or a command-line tool, the area may not apply. */
+  readonly applies: RegExp;
 }
 
 export const AREAS: readonly Area[] = [
   {
     name: ["security", "セキュリティ"],
+    applies:
+      /\b(?:accounts?|customers?|admins?|members?|payments?|uploads?|endpoints?|personal)\b|アカウント|会員|顧客|管理者|決済|個人情報/i,
     example: ["who must sign in, and how secrets are stored", "認証が必要な操作と秘密情報の保管方法"],
     mention:
       /\b(?:secur|(?:un)?auth(?:[nz]\b|enti|ori[sz]|\b)|oauth|encrypt|password|credential|permission|access control|(?:log|sign)(?:ged|ed|s)?[- ]?in\b|tls|https\b(?!:)|csrf|xss|api key)|セキュリティ|認証|認可|暗号|権限|パスワード|ログイン/i,
   },
   {
     name: ["performance", "性能"],
+    applies:
+      /\b(?:pages?|screens?|search|requests?|endpoints?|dashboards?|users?)\b|画面|ページ|検索|リクエスト|ユーザー/i,
     example: ["a response time at a stated load", "想定する負荷での応答時間"],
     mention:
       /\b(?:performance|latency|throughput|(?:response|load) times?|p9[059]\b|concurrent)|\d ?(?:ms|s|(?:milli)?seconds?|secs?|fps)\b|性能|パフォーマンス|応答時間|レスポンスタイム|\d ?(?:ミリ)?秒/i,
@@ -42,9 +47,21 @@ export const AREAS: readonly Area[] = [
 
 /** Words that make a statement non-functional wherever it stands, such as a success criterion with a time limit. */
 const QUALITY =
-  /\b(?:within|under|less than|at most|in|below) \d[\d.,]{0,8} ?(?:ms|s|(?:milli)?seconds?|secs?)\b|\d ?(?:ms|fps)\b|\b(?:latency|throughput|uptime|response times?|p9[59]|concurrent (?:users|requests)|encrypt(?:s|ed|ion)?|hashed|tls|wcag|screen[- ]?readers?|keyboard[- ](?:navigation|accessible|only)|retention|gdpr|rate[- ]limit(?:s|ed|ing)?)\b|秒以内|稼働率|応答時間|暗号化|ハッシュ化|同時接続|スクリーンリーダー|保[持存]期間/i;
+  /(?:\b(?:within|under|less than|at most|in|below) |[<≤] ?)\d[\d.,]{0,8} ?(?:ms|s|(?:milli)?seconds?|secs?)\b|\d ?(?:ms|fps)\b|\b(?:latency|throughput|uptime|response times?|p9[59]|concurrent (?:users|requests)|encrypt(?:s|ed|ion)?|hashed|tls|wcag|screen[- ]?readers?|keyboard[- ](?:navigation|accessible|only)|retention|gdpr|rate[- ]limit(?:s|ed|ing)?)\b|秒以内|稼働率|応答時間|暗号化|ハッシュ化|同時接続|スクリーンリーダー|保[持存]期間/i;
 const QUALITY_TITLE =
   /\b(?:non[- ]?functional|performance|security|accessibility|reliability|scalability|availability)\b|非機能|性能|パフォーマンス|セキュリティ|アクセシビリティ|可用性/i;
+
+/** Scenarios and capability specs describe behaviour. Their owners keep the qualities elsewhere. */
+export function describesBehaviourOnly({ format }: Document): boolean {
+  return format === GHERKIN || format === "openspec";
+}
+
+/** Whether a quality is set or headed anywhere in the text, though not as a statement that was read. */
+export function touchesQuality({ rows = [] }: Document): boolean {
+  return rows.some(
+    (row) => QUALITY.test(row.key) || (isLabel(row) && /performance|security|性能|セキュリティ/i.test(row.key)),
+  );
+}
 
 /** The first non-functional requirement of a document; one that is labelled so, if there is any. */
 export function firstNfr({ format, stories, requirements }: Document): Statement | undefined {

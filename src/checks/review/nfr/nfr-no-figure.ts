@@ -1,11 +1,11 @@
 import { cite } from "../../../repo/cite.js";
 import { nameOf, type ReviewRule, subjectOf, type Words } from "../rule.js";
-import { ownWords } from "../words.js";
+import { isKnownLanguage, ownWords } from "../words.js";
 
 /** Qualities that are a matter of degree, each with a figure that would settle it. */
 const DEGREES: readonly (readonly [quality: RegExp, example: Words])[] = [
   [
-    /\b(?:(?<!fail(?:s|ing)?[- ])fast|quick(?:ly)?|performant|prompt(?:ly)?|timely|snappy|(?:near[- ])?instant(?:ly|aneous)?|low[- ]latency|(?:high|good|acceptable|optimal|minimal|negligible|reasonable|short|smooth) (?:performance|latency|throughput|overhead|delay|(?:response|load) times?)|(?:no|without) (?:noticeable|perceptible|measurable|significant) \w{1,20}|perform well|respond rapidly)\b(?!-)|高速|迅速|素早く|速やか|遅延なく|快適な(?:速度|応答)|十分な(?:性能|速度)/i,
+    /\b(?:(?<!fail(?:s|ing)?[- ])fast|quick(?:ly|(?! (?!respon|load|and\b)[a-z]))|performant|promptly|timely|snappy|(?:near[- ])?instant(?:ly|aneous)?|low[- ]latency|(?:high|good|acceptable|optimal|minimal|negligible|reasonable|short|smooth) (?:performance|latency|throughput|overhead|delay|(?:response|load) times?)|(?:no|without) (?:noticeable|perceptible|measurable|significant) \w{1,20}|perform well|respond rapidly)\b(?!-)|高速|迅速|素早く|速やか|遅延なく|快適な(?:速度|応答)|十分な(?:性能|速度)/i,
     ['"within 500 ms for 95% of requests"', "「95% のリクエストで 500 ミリ秒以内」"],
   ],
   [
@@ -21,6 +21,9 @@ const DEGREES: readonly (readonly [quality: RegExp, example: Words])[] = [
     ['"for 90 days"', "「90 日間」"],
   ],
 ];
+/** What a design is for is its reason, and asks for nothing more. */
+const PURPOSE =
+  /(?: (?:to (?:ensure|enable|allow|keep)|so that|in order to|is designed to)|, (?:enabling|ensuring|allowing)) .*/i;
 const FIGURE =
   /(?<![a-z]-?)\d|\b(?:zero|one|two|three|four|five|six|seven|eight|nine|ten|twenty|thirty|hundred|thousand|million|half|twice)\b|sub-?second|[一二三四五六七八九十百千万][秒分時日件人年]/i;
 
@@ -37,18 +40,19 @@ export const nfrNoFigure: ReviewRule = {
     good: "- NFR-1: The service shall be up 99.9% of each month.",
   },
   *check({ documents, say }) {
-    for (const { file, requirements } of documents) {
+    for (const { file, language, requirements } of documents) {
+      const isKnown = isKnownLanguage(file.text, language);
       for (const statement of requirements) {
         const isMeasure = statement.nonFunctional || /^SC/i.test(statement.id ?? "");
         if (FIGURE.test(statement.text.normalize("NFKC"))) continue;
-        const lines = statement.prose.map(({ line, text }) => ({ line, text: ownWords(text) }));
+        const lines = statement.prose.map(({ line, text }) => ({ line, text: ownWords(text).replace(PURPOSE, "") }));
         const [found] = lines.flatMap(({ line, text }) =>
           DEGREES.flatMap(([quality, example]) => {
             const words = quality.exec(text)?.[0];
             return words && (isMeasure || isOfSystem(text)) ? { line, words, example } : [];
           }),
         );
-        if (!found) continue;
+        if (!found || !isKnown) continue;
         yield {
           severity: "P2",
           category: "nfr",

@@ -1,7 +1,9 @@
 import { cite } from "../../../repo/cite.js";
+import type { Document } from "../../../spec/document.js";
 import { OWN_FORMAT } from "../../../spec/format.js";
 import type { ReviewRule } from "../rule.js";
-import { AREAS, firstNfr } from "./nfr-areas.js";
+import { isKnownLanguage } from "../words.js";
+import { AREAS, describesBehaviourOnly, firstNfr, touchesQuality } from "./nfr-areas.js";
 
 export const noNfrs: ReviewRule = {
   name: "no-nfrs",
@@ -17,8 +19,12 @@ export const noNfrs: ReviewRule = {
   },
   *check({ documents, say }) {
     const read = documents.filter(({ stories, requirements }) => stories.length + requirements.length > 0);
-    const first = read.find(({ format }) => format === OWN_FORMAT) ?? read[0];
+    const first =
+      read.find(({ format }) => format === OWN_FORMAT) ??
+      read.find((it) => !describesBehaviourOnly(it) && !isWishList(it));
     if (!first || read.some(firstNfr)) return;
+    const mayHaveThem = (it: Document) => touchesQuality(it) || !isKnownLanguage(it.file.text, it.language);
+    if (first.format !== OWN_FORMAT && read.some(mayHaveThem)) return;
     const { file, rows, stories, requirements } = first;
     // The place that lacks them is their empty section, or else the document, cited by its title.
     const section = file.lines.findIndex((line) => /^#{1,6} .{0,20}(?:non[- ]?functional|非機能)/i.test(line));
@@ -46,3 +52,8 @@ export const noNfrs: ReviewRule = {
     };
   },
 };
+
+/** A list of wishes is not yet a specification, and `no-criteria` says so. */
+function isWishList({ stories, requirements }: Document): boolean {
+  return requirements.length === 0 && stories.every(({ criteria }) => criteria.length === 0);
+}
