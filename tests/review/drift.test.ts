@@ -45,6 +45,15 @@ describe("drift", () => {
     "A password shall have between 8 and 64 characters",
     "A member's name shall have at most 80 characters",
     "A member shall keep loans for up to 14 days",
+    "It shall fetch it through Shelf.io with GET /covers/{id}",
+    "A monitor shall be accessing /ready endpoint",
+    "The hint is hidden until the /search page is implemented",
+    "It shall call PATCH /api/members/me (or /api/profile)",
+    "A new /fines page shall list them",
+    "Only /api/loans* shall need a key",
+    "A tool's name shall have at most 20 characters for PayPal",
+    "In phase 1-2 loans shall be free",
+    "A `resetPassword` hint shall have at most 20 characters",
   ])("is not found in: %s", (text) => {
     expect(found(`- FR-1: ${text}.`)).toEqual([]);
   });
@@ -59,6 +68,31 @@ describe("drift", () => {
     ["its own status over the document's", story("Status: Done\n", "Status: Draft"), "P2"],
   ])("weighs more when a story claims to be done: %s", (_, text, severity) => {
     expect(found(text)).toEqual([`${severity} unknown-endpoint`]);
+  });
+
+  it("is silent on an unticked box, unless its story is done", () => {
+    expect(found(story("", "", "[ ] "))).toEqual([]);
+    expect(found(story("", "Status: Done", "[ ] "))).toEqual(["P1 unknown-endpoint"]);
+  });
+
+  it("does not take a finished plan for finished work", () => {
+    expect(found(story("---\nstepsCompleted: [1, 2]\nstatus: complete\n---", ""))).toEqual(["P2 unknown-endpoint"]);
+  });
+
+  it("lets a catch-all serve what is below it, and nothing else", () => {
+    const evidence = [{ path: "app/help/[[...topic]]/page.tsx", line: 1, quote: "code" }];
+    const code = [
+      { kind: "page", key: "/help/:topic", evidence },
+      { kind: "endpoint", key: "GET /api/files/*" },
+    ];
+    expect(found("- FR-1: It shall open /help and call GET /api/files/a/b.", code)).toEqual([]);
+    expect(found("- FR-1: It shall open /fines and call GET /api/fines.", code)).toHaveLength(2);
+  });
+
+  it("reports a limit once for a document, and not where the code follows another document", () => {
+    const says = (n, id = 1) => `- FR-${id}: A tool's name shall have at most ${n} characters.\n`;
+    expect(found(says(30) + says(30, 2))).toEqual(["P2 limit-drift"]);
+    expect(found([says(30), says(40)])).toEqual([]);
   });
 
   it("makes one remark of a document that plans many endpoints", () => {

@@ -6,6 +6,8 @@ import { blankComments } from "../lines.js";
 import type { Survey } from "../survey.js";
 
 const SOURCE = /\.(?:[cm]?[jt]sx?|py|go|java|kt|rb|php|cs|prisma)$/;
+/** A bound in a one-off script is no rule of the product. */
+const TOOLING = /^(?:scripts|tools|bench(?:marks?)?)\//;
 const NUMBER = String.raw`(\d[\d_]{0,14})\b(?![.\w]| ?[*/+-])`;
 const OWNER = /^(?:export |default |public |abstract |final ){0,3}(?:const|let|var|class|model|type|record) (\w{1,80})/;
 const CONSTANT = new RegExp(String.raw`\b([A-Z][A-Z\d_]{2,60})(?: ?: ?\w{1,10})? = ${NUMBER}`, "g");
@@ -20,7 +22,10 @@ const FIELD = /^\s{1,40}(?:readonly )?(\w{1,60})[?!]?(?: ?: ?(?:\{|\w)| = | {1,4
 
 /** Bounds on lengths and amounts, as `max length: 200; min length: 1` or `max: 10`, in any language of the report. */
 export function find(survey: Survey): Found {
-  const files = survey.files(SOURCE).filter(({ text }) => /max|min\(|_length|Char\(|LIMIT|MIN_|_MIN/i.test(text));
+  const files = survey
+    .files(SOURCE)
+    .filter(({ path }) => !TOOLING.test(path))
+    .filter(({ text }) => /max|min\(|_length|Char\(|LIMIT|MIN_|_MIN/i.test(text));
   return { facts: files.flatMap(limitsIn) };
 }
 

@@ -57,15 +57,33 @@ export const termVariant: ReviewRule = {
   },
 };
 
+/** "Logged in" is a state or an entry in a log, and "Sign Out" or "Google sign-in" is a label or a product's name. */
+function isSetPhrase(word: string, before: string): boolean {
+  if (!/^(?:log|sign)/i.test(word)) return false;
+  return (
+    /ed[ -]?(?:in|out)$/i.test(word) || /^[A-Z]/.test(word) || /\w (?:[A-Z][a-z]\w{1,20}|OAuth|SSO) $/.test(before)
+  );
+}
+
 function usesIn(document: Document) {
   const uses: { document: Document; line: number; thing: string; name: string; word: string }[] = [];
+  const isStrict = document.format === OWN_FORMAT || document.format === "plain";
   for (const { line, text, step } of statementsOf(document).flatMap(({ prose }) => prose)) {
     // A step's words are bound to code.
     if (step && document.format === GHERKIN) continue;
     const words = ownWords(text);
     for (const [i, pattern] of NAMES.entries()) {
-      for (const [word, latin, kana] of words.matchAll(pattern)) {
-        uses.push({ document, line, thing: `${i} ${kana === undefined}`, name: fold(latin ?? kana ?? ""), word });
+      for (const { 0: word, 1: latin, 2: kana, index } of words.matchAll(pattern)) {
+        if (document.format !== OWN_FORMAT && isSetPhrase(word, words.slice(Math.max(0, index - 40), index))) continue;
+        // Outside our format, "sign in on the login page" passes as usage: only verb against verb, or noun against noun.
+        const isVerb = !isStrict && /^(?:log|sign)\w{0,4} /i.test(word);
+        uses.push({
+          document,
+          line,
+          thing: `${i} ${kana === undefined} ${isVerb}`,
+          name: fold(latin ?? kana ?? ""),
+          word,
+        });
       }
     }
     for (const word of words.match(KATAKANA) ?? []) {

@@ -4,6 +4,7 @@ import type { Say } from "../../../text/locale.js";
 import { groupBy, listSome, uniqueBy } from "../../../text/strings.js";
 import type { Remark, Words } from "../rule.js";
 import { type Claim, citeClaim } from "./claims.js";
+import { isOpen } from "./open.js";
 
 /** A place where a requirement names something that the explorers did not find. */
 export interface Absence {
@@ -22,7 +23,7 @@ const EXPECTS_ABSENCE =
 
 /** One remark for each missing name of a document. Planned work is no fault, so only a claim to be done weighs more. */
 export function absenceRemarks(all: readonly Absence[], known: readonly Fact[], kind: Words, say: Say): Remark[] {
-  const absences = all.filter(({ claim }) => !EXPECTS_ABSENCE.test(claim.text));
+  const absences = all.filter(({ claim, written }) => !EXPECTS_ABSENCE.test(claim.text) && !isOpen(claim, written));
   const names = [...groupBy(absences, ({ name }) => name.toLowerCase()).values()];
   const planned = names.filter((same) => !same.some(({ claim }) => claim.isDone()));
   const isPlan = planned.length > MAX_SEPARATE;

@@ -9,6 +9,9 @@ const SAYS_DONE = new RegExp(`^(?:${DONE})(?![a-z]|条件|予定)`, "i");
 const IN_TITLE = new RegExp(`✅|[([【](?:status: ?)?(?:${DONE})[)\\]】]`, "i");
 const IN_CELL = new RegExp(`(?:^|[,;|\\t]) ?"?(?:${DONE})"? ?(?:[,;|\\t]|$)`, "im");
 const TICKED = /^\s{0,20}(?:[-*+]|\d{1,3}\.) \[x\]/i;
+const UNTICKED = /^\s{0,20}(?:(?:[-*+]|\d{1,3}\.) ){1,2}\[ \]/;
+/** Beside these keys of front matter, "complete" is said of writing the plan. */
+const WORKFLOW = /^(?:stepsCompleted|workflowType|inputDocuments):/;
 
 /** Whether a story or statement claims to be built: by its own status, its ticked boxes, or its document's status. */
 export function isDone(
@@ -23,11 +26,16 @@ export function isDone(
   if (IN_TITLE.test(first) || TICKED.test(first) || (first.startsWith("|") && IN_CELL.test(first))) return true;
   const criteria = "criteria" in item ? item.criteria : [];
   const start = Math.min(stories[0]?.line ?? item.line, requirements[0]?.line ?? item.line);
+  const head = file.lines.slice(0, Math.min(start - 1, 40));
   return (
     statusIn(own) ??
     ((criteria.length > 0 && criteria.every(({ line }) => TICKED.test(lineAt(line)))) ||
-      (statusIn(file.lines.slice(0, Math.min(start - 1, 40))) ?? false))
+      (!head.some((line) => WORKFLOW.test(line)) && (statusIn(head) ?? false)))
   );
+}
+
+export function isUnticked(line: string): boolean {
+  return UNTICKED.test(line);
 }
 
 /** `undefined` where no status is given. A status may stand under a heading of that name. */

@@ -12,11 +12,15 @@ interface CodeLimit {
   /** The words of the field or constant, and of what holds the field. */
   readonly field: readonly string[];
   readonly owner: readonly string[];
+  readonly isConstant: boolean;
 }
 
 const FILLER = new Set(
   "max maximum min minimum limit len length char character count num number of per default".split(" "),
 );
+/** These say what kind of code holds a field, and not whose field it is. */
+const PLUMBING = new Set("create update schema dto request input form base validation model data api".split(" "));
+const COMMON = /^(?:name|title|description|text|content|body|value|type|id|code|label|message|key|url|status)$/;
 /** Japanese requirements describe fields that are named in English. */
 const GLOSSARY = Object.entries({
   パスワード: "password",
@@ -53,20 +57,29 @@ export const limitDrift: ReviewRule = {
   *check({ documents, facts, say }) {
     const limits = groupBy(factsOf(facts, "rule").flatMap(codeLimits), ({ bound }) => bound);
     if (limits.size === 0) return;
-    for (const claim of documents.flatMap(claimsOf)) {
-      const stated = limitsIn(claim.text);
-      for (const limit of stated) {
+    const pairs = documents.flatMap(claimsOf).flatMap((claim) =>
+      limitsIn(claim.text).flatMap((limit, _, stated) => {
         const rivals = about(limit, claim, limits.get(limit.bound) ?? []);
         // A sentence with several limits may give this field's further on.
-        const isMet = rivals.some(({ value, bound }) => stated.some((it) => it.bound === bound && it.value === value));
-        const [code] = rivals;
-        if (!code || isMet) continue;
+        const met = rivals.find(({ value, bound }) => stated.some((it) => it.bound === bound && it.value === value));
+        const code = met ?? rivals[0];
+        return code ? { claim, limit, code, isMet: met !== undefined } : [];
+      }),
+    );
+    for (const [code, all] of groupBy(pairs, (pair) => pair.code)) {
+      // Code that follows one document may be of another part or release than a second document is about.
+      const followed = new Set(all.filter(({ isMet }) => isMet).map(({ claim }) => claim.file));
+      const unmet = all.filter(
+        ({ claim, isMet }) => !isMet && (followed.size === 0 || followed.has(claim.file) || claim.isDone()),
+      );
+      for (const same of groupBy(unmet, ({ claim, limit }) => `${limit.value} ${claim.file.path}`).values()) {
+        const [{ limit }] = same;
         const isUpper = limit.bound.startsWith("max");
         const [en, ja] = isUpper ? ["at most", "上限"] : ["at least", "下限"];
         const [unit, unitJa] = limit.bound.endsWith("length") ? [" characters", " 文字"] : ["", ""];
         const { key, evidence } = code.fact;
         yield {
-          severity: claim.isDone() ? "P1" : "P2",
+          severity: same.some(({ claim }) => claim.isDone()) ? "P1" : "P2",
           category: "drift",
           description: say(
             `The requirement says ${en} ${limit.value}${unit}, but ${key} in the code says ${code.value}.`,
@@ -76,7 +89,7 @@ export const limitDrift: ReviewRule = {
             `Change the requirement to ${code.value}, or ${key} to ${limit.value}.`,
             `要件を ${code.value} に直すか、${key} を ${limit.value} に変更してください。`,
           ),
-          evidence: [citeClaim(claim, limit.written), ...evidence.slice(0, 2)],
+          evidence: [...same.map((it) => citeClaim(it.claim, it.limit.written)), ...evidence.slice(0, 2)],
           return_phase: 4,
           subject: `${key}: ${limit.bound} ${limit.value}`,
         };
@@ -90,31 +103,38 @@ function codeLimits(fact: Fact): CodeLimit[] {
   const field = wordsOf(fact.key.slice(dot + 1)).filter((word) => !FILLER.has(word));
   // A field such as `maxPlayers` is itself a limit, and its bounds say nothing of players.
   if (dot >= 0 && /^(?:max|min)/i.test(fact.key.slice(dot + 1))) return [];
-  const owner = wordsOf(fact.key.slice(0, Math.max(0, dot)));
+  // Signing in must take passwords that were set under older rules.
+  if (/^(?:log|sign)_?in/i.test(fact.key) && dot >= 0) return [];
+  const owner = wordsOf(fact.key.slice(0, Math.max(0, dot))).filter((word) => !PLUMBING.has(word));
   return [...fact.value.matchAll(/\b(m(?:ax|in)(?: length)?): (\d{1,15})\b/g)].flatMap(([, bound = "", digits]) =>
     // "At least 1" only says that the field is required.
-    field.length > 0 && Number(digits) > 1 ? { fact, bound, value: Number(digits), field, owner } : [],
+    field.length > 0 && Number(digits) > 1
+      ? { fact, bound, value: Number(digits), field, owner, isConstant: dot < 0 }
+      : [],
   );
 }
 
 /** The limits of the code that are on the thing which the requirement limits. */
 function about(limit: StatedLimit, { text, story }: Claim, limits: readonly CodeLimit[]): CodeLimit[] {
-  const said = wordSet(`${limit.before} ${limit.after}`);
+  // What follows the next comma or "and" is another field.
+  const said = wordSet(`${limit.before} ${limit.after.replace(/(?:[,)、]| and [a-z]).*/s, "")}`);
+  // `postalCode` is not any `code`.
+  const spelt = limit.before.match(/\b[a-z]{2,30}(?:[A-Z]|_[a-z])\w{1,40}/g)?.map(wordsOf) ?? [];
+  const isPart = ({ field }: CodeLimit) =>
+    spelt.some((name) => field.every((word) => name.includes(word)) && name.length > field.length);
   // An amount is of the thing counted. A length is of whichever field the sentence names.
   const counted = wordsOf(limit.after).slice(0, 2);
-  const isCounted = ({ field, owner }: CodeLimit) =>
+  const isCounted = ({ field, isConstant }: CodeLimit) =>
     limit.bound.endsWith("length") ||
     field.some((word) => counted.includes(word)) ||
-    (owner.length > 0 && /^(?:[.,;。)]|$| (?:and|to|or)\b|[〜~以ま])/.test(limit.after));
-  const named = limits.filter((it) => it.field.every((word) => said.has(word)) && isCounted(it));
+    (!isConstant && /^(?:[.,;。)]|$| (?:and|to|or)\b|[〜~以ま])/.test(limit.after));
+  const named = limits.filter((it) => it.field.every((word) => said.has(word)) && isCounted(it) && !isPart(it));
   if (named.length === 0) return [];
   const around = wordSet(`${text} ${story?.title ?? ""} ${story?.text ?? ""}`);
-  const owned = named.filter(({ owner }) => owner.length === 0 || owner.some((word) => around.has(word)));
+  const owned = named.filter(({ owner, isConstant }) => isConstant || owner.some((word) => around.has(word)));
   if (owned.length > 0) return owned;
   // Many things have a name or a title, so that such a field says nothing without its owner.
-  return named.filter(
-    ({ field }) => !/^(?:name|title|description|text|content|body|value|type|id)$/.test(field.join()),
-  );
+  return named.filter(({ field }) => !COMMON.test(field.join()));
 }
 
 function wordSet(text: string): Set<string> {

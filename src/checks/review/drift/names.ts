@@ -1,4 +1,5 @@
 /** Comparing the names that requirements use with those in the code. */
+import type { Fact } from "../../../reduce/shapes.js";
 
 /** The singular words of a name or a text: `orderItems` gives "order" and "item". */
 export function wordsOf(name: string): string[] {
@@ -29,6 +30,14 @@ export function isRoute(written: readonly string[], route: readonly string[]): b
   const fits = a.every((segment, i) => segment === tail[i] || tail[i] === "*");
   // A route of parameters alone, or the end of a longer one, fits only where a real name is shared.
   return fits && (a.some((segment, i) => segment !== "*" && segment === tail[i]) || a.join() === b.join());
+}
+
+/** Whether the route takes all that is below it, as `[...slug]` and `/files/*` do, and the path is there. */
+export function isCaughtBy(written: readonly string[], { key, evidence }: Fact): boolean {
+  const base = segmentsOf(key.replace(/^[A-Z]+ /, "")).slice(0, -1);
+  // A server's bare `*` is its fallback page, and serves no name in particular.
+  const takesAll = evidence.some(({ path }) => path.includes("[...")) || (base.length > 0 && /\/\*\w*$/.test(key));
+  return takesAll && base.every((segment, i) => segment === written[i] || (segment === "*" && i < written.length));
 }
 
 export function isPrefix(segment: string): boolean {

@@ -24,10 +24,12 @@ export function pagesIn(text: string): string[] {
     const path = trimmed(found);
     const [before, after] = [text.slice(Math.max(0, index - 60), index), text.slice(index + path.length)];
     const isPage = (OPENS.test(before) && !/\b(?:GET|POST|PUT|PATCH|DELETE)\b/.test(before)) || IS_PAGE.test(after);
-    return isPage && !FILE.test(path) && !/^\/api\b|\*/.test(path) ? [path] : [];
+    return isPage && !/^\S? (?:endpoint|API)\b/i.test(after) && !FILE.test(path) && !/^\/api\b|\*/.test(found)
+      ? [path]
+      : [];
   });
 }
 
 function trimmed(path: string): string {
-  return path.replace(/[.:/]{1,5}$/, "");
+  return path.replace(/[.:/]{1,5}$|(?<=\w)\*$/, "");
 }

@@ -22,6 +22,8 @@ const LOWER_AFTER =
 const CHARACTERS = /^(?: ?(?:and|[-–〜~]|to) ?[\d,]{1,9})?[ -]?(?:char(?:acter)?s?\b|文字)/i;
 /** The code may count these in another unit. */
 const UNIT = /^ ?(?:[kmg]i?b|bytes?|ms|s|sec(?:ond)?s?|min(?:ute)?s?|hours?|days?|px)\b|^ ?[秒分時日]/i;
+/** "80 characters for PayPal" is that service's limit, or holds for it alone. */
+const FOR_ANOTHER = /^ [a-z]{2,20} for [a-z]?[A-Z]/;
 
 export function limitsIn(text: string): StatedLimit[] {
   return [...text.matchAll(FIGURE)].flatMap(({ 0: written, index }) => {
@@ -29,12 +31,16 @@ export function limitsIn(text: string): StatedLimit[] {
     const after = text.slice(index + written.length, index + written.length + 30);
     const isLower = LOWER.test(before) || LOWER_AFTER.test(after);
     if (UNIT.test(after) || !(isLower || UPPER.test(before) || UPPER_AFTER.test(after))) return [];
+    // "Phase 1-2" and "0-100" are spans of anything. Only of characters is a bare span a limit.
+    const isSpan = /\d ?[-–] ?$/.test(before) || /^ ?[-–] ?\d/.test(after);
+    if (isSpan && !CHARACTERS.test(after)) return [];
+    if (FOR_ANOTHER.test(after)) return [];
     const bound = `${isLower ? "min" : "max"}${CHARACTERS.test(after) ? " length" : ""}`;
     return {
       bound,
       value: Number(written.replaceAll(",", "")),
       written,
-      after,
+      after: after.replace(/(?<=[.;。]).*/s, ""),
       before: before.replace(/^.*(?:\. |。)/s, ""),
     };
   });

@@ -1,13 +1,14 @@
 import type { ReviewRule } from "../rule.js";
 import { absenceRemarks } from "./absent.js";
 import { claimsOf, factsOf } from "./claims.js";
-import { isRoute, segmentsOf } from "./names.js";
+import { isCaughtBy, isRoute, segmentsOf } from "./names.js";
 import { endpointsIn } from "./routes.js";
 
 /** Calls that the product makes, and does not serve. */
 const OUTSIDE =
   /\b(?:external|third[- ]party|upstream|remote|provider)\b|https?:\/\/(?!localhost)|外部|サードパーティ/i;
 const NAMED_API = /(?<=[a-z,] )(?!REST|HTTP|JSON|Admin|Public|Backend|Web\b)[A-Z][A-Za-z]{2,20}(?:['’]s| API)\b/;
+const BRAND = /\b[A-Z][A-Za-z]{1,20}\.(?:com|ai|io|dev)\b/;
 
 export const unknownEndpoint: ReviewRule = {
   name: "unknown-endpoint",
@@ -25,21 +26,22 @@ export const unknownEndpoint: ReviewRule = {
   *check({ documents, facts, say }) {
     const known = factsOf(facts, "endpoint");
     if (known.length === 0) return;
-    const routes = known.map(({ key }) => ({
-      method: key.split(" ", 1)[0],
-      path: segmentsOf(key.replace(/^\S+ /, "")),
+    const routes = known.map((fact) => ({
+      fact,
+      method: fact.key.split(" ", 1)[0],
+      path: segmentsOf(fact.key.replace(/^\S+ /, "")),
     }));
     const isServed = (method: string | undefined, path: readonly string[]) =>
       routes.some(
         (route) =>
           (method === undefined || route.method === method || /^(?:ALL|ANY)$/.test(route.method ?? "")) &&
-          (isRoute(path, route.path) || isUnder(path, route.path, method)),
+          (isRoute(path, route.path) || isUnder(path, route.path, method) || isCaughtBy(path, route.fact)),
       );
     for (const document of documents) {
       const absences = claimsOf(document).flatMap((claim) =>
         endpointsIn(claim.text)
           .filter(({ method, path }) => !isServed(method, segmentsOf(path)))
-          .filter(() => !OUTSIDE.test(claim.text) && !NAMED_API.test(claim.text))
+          .filter(() => !OUTSIDE.test(claim.text) && !NAMED_API.test(claim.text) && !BRAND.test(claim.text))
           .map(({ method, path }) => ({ claim, name: method ? `${method} ${path}` : path, written: path })),
       );
       yield* absenceRemarks(absences, known, ["endpoint", "エンドポイント"], say);

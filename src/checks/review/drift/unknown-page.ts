@@ -1,7 +1,7 @@
 import type { ReviewRule } from "../rule.js";
 import { absenceRemarks } from "./absent.js";
 import { claimsOf, factsOf } from "./claims.js";
-import { isRoute, segmentsOf } from "./names.js";
+import { isCaughtBy, isRoute, segmentsOf } from "./names.js";
 import { pagesIn } from "./routes.js";
 
 export const unknownPage: ReviewRule = {
@@ -27,6 +27,7 @@ export const unknownPage: ReviewRule = {
       const absences = claimsOf(document).flatMap((claim) =>
         pagesIn(claim.text)
           .filter((path) => !routes.some((route) => isRoute(segmentsOf(path), route)))
+          .filter((path) => !known.some((page) => isCaughtBy(segmentsOf(path), page)))
           .map((path) => ({ claim, name: path, written: path })),
       );
       yield* absenceRemarks(absences, known, ["page", "ページ"], say);

@@ -1,7 +1,6 @@
 import type { Severity } from "../../../../reduce/shapes.js";
 import type { Story } from "../../../../spec/document.js";
-import { GHERKIN } from "../../../../spec/format.js";
-import { idKey } from "../../../../spec/ids.js";
+import { GHERKIN, OWN_FORMAT } from "../../../../spec/format.js";
 import { fold } from "../../../../text/strings.js";
 import { isKnownLanguage } from "../../words.js";
 import { seriesOf } from "../series.js";
@@ -9,12 +8,13 @@ import type { Neighbours } from "./neighbours.js";
 import { SERIAL } from "./quantity.js";
 import type { Relation } from "./relation.js";
 import { type Saying, tokensIn } from "./sayings.js";
+import { areSideBySide } from "./setting.js";
+import { hasSameId, isFragment, isNote, LABEL, OBLIGATION, speakOfOneThing } from "./subject.js";
 
 type Closeness = Pick<Neighbours<Saying>, "likeness" | "shared">;
 
 export const CLOSE = 0.6;
 
-const OBLIGATION = /\b(?:shall|must|should|will)\b|なければ|ものとする|こと。?$/i;
 /** How work is checked before it is called done, which is rightly said of story after story. */
 const ROUTINE =
   /\b(?:tests?|builds?|lint\w{0,3}|coverage|documentation|docs|typecheck|regressions?)\b|テスト|ビルド|ドキュメント/i;
@@ -24,6 +24,7 @@ const DELTA = /(?:^|\/)openspec\/changes\//;
 /** Whether the relation is a fault where the two stand, and how grave. A criterion holds only within its story. */
 export function gradeOf(a: Saying, b: Saying, relation: Relation, closeness?: Closeness): Severity | undefined {
   if (a.document !== b.document && (DELTA.test(a.document.path) || DELTA.test(b.document.path))) return undefined;
+  if (!speakOfOneThing(a, b)) return undefined;
   const isExact = relation.is === "clash" ? relation.isExact : relation.is === "same";
   if (!isExact && !isClose(a, b, relation, closeness ?? { likeness: 1, shared: a.terms.length })) return undefined;
   if (relation.is === "clash") return gradeClash(a, b, relation);
@@ -36,14 +37,19 @@ export function gradeOf(a: Saying, b: Saying, relation: Relation, closeness?: Cl
     // "Expense tracking" under two headings is a name in an outline, and no statement.
     if ([a, b].some(({ item, terms }) => item.id === null && terms.length < 5 && !OBLIGATION.test(item.text)))
       return undefined;
+    // Steps and fields of the form "Label: value" recur within one list.
+    if (isFragment(b) && LABEL.test(b.item.text)) return undefined;
     if (!isSame) return "P2";
-    return a.kind === b.kind && (a.item.id === null) === (b.item.id === null) && a.terms.length > 1 ? "P1" : undefined;
+    if (a.kind !== b.kind || (a.item.id === null) !== (b.item.id === null) || a.terms.length < 2) return undefined;
+    return isAnchored(a, b) ? "P1" : "P2";
   }
   if (a.story === b.story) {
+    if (!isSame && isNote(b) && LABEL.test(b.item.text)) return undefined;
     if (isNamedAlike(a, b)) return isSame ? "P1" : "P2";
     return isSame && tagsOf(a) === tagsOf(b) ? "P2" : undefined;
   }
-  return isSame && isNamedAlike(a, b) && standsAlone(a) ? "P2" : undefined;
+  // Other formats make each story whole, and so rightly repeat "without a session it answers 401".
+  return a.document.format === OWN_FORMAT && isSame && isNamedAlike(a, b) && standsAlone(a) ? "P2" : undefined;
 }
 
 /** Whether words that differ are few enough, beside what the two share, to be an edit and not another subject. */
@@ -65,13 +71,24 @@ function arePeers(a: Saying, b: Saying): boolean {
   return obliges(a) && obliges(b) && seriesOf(a.item.id ?? "") === seriesOf(b.item.id ?? "");
 }
 
-function gradeClash(a: Saying, b: Saying, { clash, isExact }: Extract<Relation, { is: "clash" }>) {
+/** An id makes a requirement hold wherever it stands. Without one, another heading may give it another subject. */
+function isAnchored(a: Saying, b: Saying): boolean {
+  return a.kind !== "requirement" || a.item.id !== null || a.document.format === "plain" || areSideBySide(a, b);
+}
+
+function gradeClash(a: Saying, b: Saying, { clash, isExact, isAlone }: Extract<Relation, { is: "clash" }>) {
+  // "500 users at 12 months" and "2,000 at 24": one figure may be the condition of the other.
+  if (!isAlone && !arePeers(a, b)) return undefined;
+  // "Accepted: ..." and "Rejected: ..." are entries of a glossary.
+  const [ours, theirs] = [a, b].map(({ item }) => LABEL.exec(item.text)?.[0]);
+  if (isNote(b) && ours && theirs && fold(ours) !== fold(theirs)) return undefined;
   const hasCriterion = a.kind === "criterion" || b.kind === "criterion";
   const isSerial = clash.sides.some((side) => side?.quantity?.dimension === SERIAL);
   if (isSerial && (!isExact || a.terms.length < 8 || a.feature !== b.feature)) return undefined;
   const isTogether = a.kind === b.kind && (hasCriterion ? a.story === b.story : a.feature === b.feature);
   if (!isNamedAlike(a, b) && (clash.zone === "condition" || !isTogether || !isExact)) return undefined;
   if (!isTogether) {
+    if (hasCriterion && a.document !== b.document && ROUTINE.test(b.item.text) && !hasOneStory(a, b)) return undefined;
     if (!isExact && a.feature !== b.feature) return undefined;
     if (a.document !== b.document && a.document.format === GHERKIN && hasCriterion) return undefined;
     if (a.terms.length < (hasCriterion ? 4 : a.kind === "story" ? 1 : 2) && !isRetold(a.story, b.story))
@@ -82,6 +99,7 @@ function gradeClash(a: Saying, b: Saying, { clash, isExact }: Extract<Relation, 
   const isBare = clash.sides.some((side) => side?.quantity && !side.quantity.bound && !side.quantity.dimension);
   const isVersion = isBare && clash.sides.some((side) => /\d\.\d/.test(side?.word ?? ""));
   if (!isExact || clash.zone !== "outcome" || !isNamedAlike(a, b) || isVersion || isSerial) return "P2";
+  if (!isAlone || !isAnchored(a, b) || (isFragment(b) && theirs && clash.about === "number")) return "P2";
   return clash.about === "denial" ? "P0" : "P1";
 }
 
@@ -95,8 +113,10 @@ function gradeStories(a: Saying, b: Saying, isSame: boolean): Severity | undefin
   }
   // An epic or a PRD lists a story that another file writes out.
   const isListed = ({ document }: Saying) => document.stories.length > 1;
-  const isBmad = a.document.format === "bmad" || b.document.format === "bmad";
-  const isSummary = isBmad && (hasSameId(a, b) || isListed(a) !== isListed(b));
+  const isPlanned = [a, b].some(({ document }) => document.format === "bmad" || /epic|prd/i.test(document.path));
+  const areNumberedApart =
+    a.item.id !== null && b.item.id !== null && seriesOf(a.item.id) === seriesOf(b.item.id) && !hasSameId(a, b);
+  const isSummary = isPlanned && (!areNumberedApart || isListed(a) !== isListed(b));
   if (isSummary || !isSame || !isCopy || (ours.size === 0 && a.document.format !== b.document.format)) return undefined;
   return a.feature === b.feature ? "P1" : "P2";
 }
@@ -109,8 +129,8 @@ function isRetold(a: Story | undefined, b: Story | undefined): boolean {
   return a !== undefined && b !== undefined && fold(a.text) === fold(b.text);
 }
 
-function hasSameId({ item: a }: Saying, { item: b }: Saying): boolean {
-  return a.id !== null && b.id !== null && idKey(a.id) === idKey(b.id);
+function hasOneStory({ story: a }: Saying, { story: b }: Saying): boolean {
+  return typeof a?.id === "string" && a.id === b?.id;
 }
 
 /** A scenario's name may hold what its steps leave out, unless it only marks a copy or turns the other's round. */

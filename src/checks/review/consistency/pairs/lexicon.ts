@@ -72,5 +72,5 @@ export const ACTIONS = stems(`create add edit delete view show list read write s
 /** A number after one of these names a thing and measures nothing. */
 export const SERIALS =
   stems(`step phase stage round story epic requirement criterion scenario item section chapter figure table
-  appendix sprint wave tier level layer option case unit task issue feature part rule fr nfr sc us ac req ステップ フェーズ
+  appendix line sprint wave tier level layer option case unit task issue feature part rule fr nfr sc us ac req ステップ フェーズ
   ストーリー 要件 手順 第 レベル`);

@@ -7,12 +7,12 @@ import { type Token, tokensOf } from "./tokens.js";
  * How two sayings stand by their words alone.
  * - `same`: they ask one thing. `role`: so they do, for two roles.
  * - `wider`: one has a few words more. `swap`: a word or two stand in place of others.
- * - `clash`: they differ in a number, a negation or a qualifier, and in little else.
+ * - `clash`: they differ in a number, a negation or a qualifier, and in little else. `isAlone`: in just one such.
  */
 export type Relation =
   | { readonly is: "same" | "role" }
   | { readonly is: "wider" | "swap"; readonly only: Difference["only"] }
-  | { readonly is: "clash"; readonly clash: Clash; readonly isExact: boolean };
+  | { readonly is: "clash"; readonly clash: Clash; readonly isExact: boolean; readonly isAlone: boolean };
 
 const MAX_ADDED = 6;
 const QUOTED = /"[^"]{0,200}"|“[^”]{0,200}”|「[^」]{0,200}」|(?<![a-z])'[^']{0,200}'/gi;
@@ -26,7 +26,12 @@ export function relationOf(a: Saying, b: Saying): Relation | undefined {
   if (whole.apart || (whole.isReordered && a.kind === "criterion" && b.kind === "criterion" && x.some(isCondition)))
     return undefined;
   const reworded = [...whole.only[0], ...whole.only[1]];
-  if (reworded.length === 0) return whole.clashes.length > 0 ? clashOf(whole, true) : sameOrNamedApart(a, b);
+  if (reworded.length === 0 && whole.clashes.length > 0) return clashOf(whole, true);
+  const [ours, theirs] = [a, b].map(codeIn);
+  if (ours && theirs && ours !== theirs) return undefined;
+  if (reworded.length === 0) return sameOrNamedApart(a, b);
+  // A word more that pushes another into a new part of the sentence makes it about something else.
+  if (whole.isReordered && a.kind === "criterion") return undefined;
   if (!x.some(({ zone }) => zone === "role")) return nearRelation(whole, x, y);
 
   // A story is what it asks for. Its reason may be put in any words.
@@ -55,12 +60,22 @@ function sameOrNamedApart(a: Saying, b: Saying): Relation | undefined {
   return isTurned ? clashOf(titles, false) : { is: "same" };
 }
 
+/** `spec/` and `specs/` are one word and two folders. */
+function codeIn({ kind, document, item }: Saying): string | undefined {
+  if (kind === "story") return undefined;
+  const source = document.file.lines.slice(item.line - 1, item.endLine).join("\n");
+  return source
+    .match(/`[^`\n]{1,200}`/g)
+    ?.sort()
+    .join();
+}
+
 /** Another condition with another outcome is another case. */
 function clashOf({ clashes, only }: Difference, isExact: boolean): Relation | undefined {
   const zones = new Set([...clashes, ...only[0], ...only[1]].map(({ zone }) => zone));
   const clash = clashes.find(({ zone }) => zone === "outcome") ?? clashes[0];
   if (!clash || zones.has("role") || (zones.has("condition") && zones.has("outcome"))) return undefined;
-  return { is: "clash", clash, isExact };
+  return { is: "clash", clash, isExact, isAlone: clashes.length === 1 };
 }
 
 function nearRelation(difference: Difference, x: readonly Token[], y: readonly Token[]): Relation | undefined {
@@ -82,7 +97,7 @@ function nearRelation(difference: Difference, x: readonly Token[], y: readonly T
   if (words.some(isName)) return undefined;
   if (left.every(isQualifier) || right.every(isQualifier)) {
     const clash: Clash = { about: "qualifier", zone, sides: [left[0], right[0]] };
-    return words.length > 3 ? undefined : { is: "clash", clash, isExact: false };
+    return words.length > 3 ? undefined : { is: "clash", clash, isExact: false, isAlone: true };
   }
   const isSibling = (isObject(left, x) && isObject(right, y)) || (left.some(isAction) && right.some(isAction));
   return isSibling ? undefined : { is: "swap", only };

@@ -33,6 +33,8 @@ const PIECE = new RegExp(
 const OBLIGATION = /なければ(?:なら|いけ)(?:ない|ず)|なければ(?:なり|いけ)ません|な(?:くては|いと)(?:なら|いけ)ない/g;
 const JAPANESE_DENIAL = /な(?:い|かった|ければ|く|し)|ません|(?<![ま必])ず/;
 const JAPANESE_CONDITION = /^(?:場合|とき|時|際)|(?:とき|たら|れば|なら(?!な))(?:は|に|には)?$|[るすくむ]と$/;
+/** As in "#12" and "main.py:12". */
+const MARKS_SERIAL = /#$|\.[a-z]{1,5}:$/;
 /** Past this a text is a chapter, and its start says enough. */
 const MAX_TEXT = 4000;
 
@@ -51,7 +53,10 @@ export function tokensOf(source: string, fixed?: Zone): Token[] {
     const zone = zoneAt(lower, match.index);
     const add = (term: string) => tokens.push({ term, word, zone, follows });
     if (figure !== undefined) {
-      const isSerial = !before && !unit && (SERIALS.has(termOf(follows)) || text[match.index - 1] === "#");
+      const isSerial =
+        !before &&
+        !unit &&
+        (SERIALS.has(termOf(follows)) || MARKS_SERIAL.test(text.slice(Math.max(0, match.index - 8), match.index)));
       const quantity = { ...quantityOf(before, figure, unit, after), ...(isSerial && { dimension: SERIAL }) };
       tokens.push({ term: NUMBER, word, zone, follows, quantity });
     } else if (/^[ぁ-ゟ]/.test(word)) {

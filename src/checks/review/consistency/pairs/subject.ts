@@ -1,0 +1,44 @@
+import { CSV } from "../../../../spec/format.js";
+import { idKey } from "../../../../spec/ids.js";
+import { fold } from "../../../../text/strings.js";
+import type { Saying } from "./sayings.js";
+import { areOfVariants, areSideBySide } from "./setting.js";
+
+export const OBLIGATION = /\b(?:shall|must|should|will)\b|なければ|ものとする|こと。?$/i;
+export const LABEL = /^[^:：]{1,40}[:：]/;
+
+/** Like words are about one thing only if nothing around them supplies another subject. */
+export function speakOfOneThing(a: Saying, b: Saying): boolean {
+  if (isFragment(a) || isFragment(b)) return areSideBySide(a, b);
+  if (a.kind === "criterion" && b.kind === "criterion" && isNote(a) && isNote(b))
+    return a.story === b.story ? areSideBySide(a, b) : !LABEL.test(b.item.text);
+  if (a.kind === "requirement" && b.kind === "requirement") {
+    // A checklist or a summary repeats a requirement under its own id.
+    const isRestated =
+      a.document === b.document && hasSameId(a, b) && !areSideBySide(a, b) && a.item.text === b.item.text;
+    return !isRestated && !areOfVariants(a, b);
+  }
+  if (a.kind !== "story" || b.kind !== "story") return true;
+  return !(isUntold(a) && isUntold(b)) || fold(a.story?.title ?? "") === fold(b.story?.title ?? "");
+}
+
+/** A bullet such as "Storage: 10 GB", which takes its subject from what it stands under. */
+export function isFragment({ kind, item, document: { format } }: Saying): boolean {
+  return (
+    kind === "requirement" && item.id === null && format !== "plain" && format !== CSV && !OBLIGATION.test(item.text)
+  );
+}
+
+/** One line that is no scenario and obliges nobody in so many words. */
+export function isNote({ item: { line, endLine, text } }: Saying): boolean {
+  return line === endLine && !OBLIGATION.test(text) && !/\bthen\b|ならば/i.test(text);
+}
+
+/** A heading with only a note such as "Effort: 2 days" below it. */
+function isUntold({ story, passages, item: { text } }: Saying): boolean {
+  return passages.length === 1 && story?.criteria.length === 0 && LABEL.test(text) && !OBLIGATION.test(text);
+}
+
+export function hasSameId({ item: a }: Saying, { item: b }: Saying): boolean {
+  return a.id !== null && b.id !== null && idKey(a.id) === idKey(b.id);
+}
