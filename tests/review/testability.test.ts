@@ -23,12 +23,17 @@ describeRules(TESTABILITY, {
       "### Requirement: Loans\n#### Scenario: Borrow\n- **WHEN** I borrow it",
       ["P1"],
     ],
+    ["a When among other bullets", kiro(["Reminders\n   - When a tool is late\n   - One mail a day"]), []],
+    ["a When with its result", kiro(["Reminders\n   - When a tool is late: send a mail"]), []],
+    ["a result under another word", kiro(["Fines\n   - Given a late drill\n   - Assert a fine of 2"]), []],
     ["whole sentences", kiro(["When I borrow it, it is listed", "Given a drill, the page lists it", FINE]), []],
   ],
   "subjective-result": [
     ["a result that is only an opinion", withResult("the page looks good"), ["P0"]],
     ["the same in Japanese", withResult("画面がいい感じに表示される"), ["P0"]],
     ["the same in another format", kiro(["WHEN it opens THEN the page SHALL feel natural"]), ["P1"]],
+    ["an opinion that is spelled out", kiro(["Errors are user-friendly (no stack trace)"]), []],
+    ["an opinion that is asked for", kiro(["The form asks whether the price feels right"]), []],
     ["an opinion beside a figure", withResult("the page looks good at 320 px"), ["P2"]],
     [
       "an opinion in the Given or in quotes",
@@ -42,6 +47,8 @@ describeRules(TESTABILITY, {
     ),
     ["the same in Japanese", withResult("正しく動作する"), ["P0"]],
     ["the same in another format", kiro(["WHEN I renew THEN it SHALL work correctly"]), ["P2"]],
+    ["a function that must work somewhere", kiro(["Zoom works correctly on Safari"]), []],
+    ["a function and nothing more", kiro(["Zoom works correctly"]), ["P2"]],
     ["a requirement", "- FR-1: The system shall handle errors gracefully.", ["P2"]],
     ["a hollow part of a result", withResult("the list has 3 tools and sorting works correctly"), ["P2"]],
     ...[
@@ -81,6 +88,8 @@ describeRules(TESTABILITY, {
     ["a value past the limit", limited("borrow up to 5 tools", scenario("AC-001-2", "failure", "6 are refused")), []],
     ["a value under a minimum", limited("enter at least 8 letters", scenario("AC-001-2", "failure", "7 fail")), []],
     ["a boundary criterion", limited("borrow up to 5 tools", scenario("AC-001-2", "boundary")), []],
+    ["a field's length", kiro(["The form accepts a note of at most 200 characters"]), []],
+    ["a limit beside a refusal", kiro(["I can upload up to 10 MB", "A failed check shows an error"]), []],
     ["a time", limited("borrow a tool in at most 5 seconds"), []],
   ],
   "few-boundaries": [
@@ -104,6 +113,11 @@ describeRules(TESTABILITY, {
       "WHEN 期限を過ぎる THEN システムは通知する SHALL",
     ].map((text) => [text, ears(text), []]),
     ["Japanese that never says SHALL", kiro(Array(3).fill("WHEN 借りる THEN 一覧に表示する")), []],
+    [
+      "a Japanese response after THE",
+      kiro([...Array(2).fill("WHEN 借りる THEN 表示する"), "WHERE 予約がある場合 THE システムは延長を断る"]),
+      [],
+    ],
     ["the same with no response", kiro([...Array(2).fill("WHEN 借りる THEN 表示する"), "IF 予約がある"]), ["P1"]],
     ["a document that is not in EARS", kiro(["If late a fine applies", "Loans are listed", "Fines are shown"]), []],
     ["an OpenSpec requirement without SHALL", ["SHALL lend", "MUST mend", "sells"].map(openSpec).join(""), ["P2"]],

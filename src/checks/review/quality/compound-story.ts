@@ -1,3 +1,4 @@
+import { OWN_FORMAT } from "../../../spec/format.js";
 import { nameOf, type ReviewRule, subjectOf } from "../rule.js";
 import { jointIn } from "./conjunctions.js";
 import { citeTelling, isBare, tellingsOf, tellsCapabilities } from "./told.js";
@@ -21,6 +22,8 @@ export const compoundStory: ReviewRule = {
         // A title names the one feature, and criteria say what becomes of each thing. Then only a second action counts.
         const standsAlone = isBare(story, document) && story.text.startsWith(story.title.replace(/…$/, ""));
         if (!joint || (joint.joins === "things" && !standsAlone)) continue;
+        // "Review and approve a request" is one flow, where criteria say what each step does.
+        if (joint.sharesObject && story.criteria.length > 0 && document.format !== OWN_FORMAT) continue;
         const { words } = joint;
         yield {
           severity: "P2",

@@ -5,6 +5,8 @@ export interface Joint {
   /** Two things to do, or one action on two things. */
   readonly joins: "actions" | "things";
   readonly words: string;
+  /** Two steps or outcomes for the same thing: "review and sign the lease", "pay it or dispute it". */
+  readonly sharesObject?: boolean;
 }
 
 /** Pairs that name one thing, and ranges. */
@@ -58,7 +60,11 @@ export function jointIn(means: string): Joint | undefined {
     if (at === 0 || !CONJUNCTION.test(word)) continue;
     // After a qualifier, only a comma or a second "to" comes back to the request.
     const isBack = written[at - 1]?.endsWith(",") || words[at + 1] === "to" || words[at + 1] === "i";
-    if ((at < request || isBack) && startsAction(words, at)) return { joins: "actions", words: around(at) };
+    if ((at < request || isBack) && startsAction(words, at)) {
+      const sharesObject =
+        at === 1 || word === "or" || mayBeVerb(words[at - 1] ?? "") || /^(?:it|them)$/.test(words[at + 2] ?? "");
+      return { joins: "actions", words: around(at), sharesObject };
+    }
     const endsSeries = isBack && at < examples && written.slice(0, at - 1).some((earlier) => earlier.endsWith(","));
     const describes = words.slice(Math.max(1, at - 3), at).some((earlier) => DESCRIBES.test(earlier));
     if (((at < main && !describes) || endsSeries) && word !== "or") things ??= { joins: "things", words: around(at) };

@@ -12,6 +12,9 @@ const QUESTION =
 /** A line that speaks of markers, as a checklist or a template's instruction does. */
 const ABOUT_MARKERS =
   /\b(?:no|all|any|use|with|without|remaining|resolved?|removed?) \[?(?:NEEDS CLARIFICATION\]|TB[DC]|TODO)|(?:CLARIFICATION\]|TB[DC]|TODO|FIXME)s? (?:markers?|tags?|comments?|placeholders?|マーカー|コメント)|CLARIFICATION: specific question/;
+/** "To be determined" is a value that the product shows or handles. */
+const PRODUCT_VALUE =
+  /\bTB[DC]\b[^.]{0,40}\b(?:shown|displayed) as\b|\b(?:[Ss]hows?|[Dd]isplays?|[Hh]andles?|marked|labell?ed)\b[^.(:]{0,40}\b(?:as|with \w{1,20}) TB[DC]\b/;
 const UNDECIDED = [
   /\b(?:TB[DC]\b|T\.B\.D\b|[Tt]bd\b)(?![-/_.]\w)|\bto[ _]be[ _](?:determined|decided|defined|confirmed|provided)\b(?= ?(?:[.)\]]|later|$))|(?<![\w?])\?{3}/i,
   // Elsewhere in a sentence TODO is a to-do app's own word, or Spanish.
@@ -22,7 +25,7 @@ const UNDECIDED = [
 const SLOT =
   "feature(?: name)?|project name|product name|date|brief title|title|role|user type|type of user|persona|action|benefit|goal|capability|initial state|expected outcome|boundary condition|error scenario|entity \\d|#{3}-feature-name|機能名|プロジェクト名|役割|目的";
 const TEMPLATE = [
-  new RegExp(String.raw`(?<![\w\]/])\[(?:${SLOT})\](?![([:])`, "i"),
+  new RegExp(String.raw`(?<![\w\]/(])\[(?:${SLOT})\](?![([:])`, "i"),
   /\[(?:describe|explain|insert|add more|specific|measurable|your|enter|fill in|what it represents)\b[^\]]{3,200}\](?![([])|\blorem ipsum\b(?! (?:text|placeholder|filler))/i,
   /(?<![$\w{])\{\{ ?[\p{L}_][^{}]{0,60}\}\}/u,
 ];
@@ -37,7 +40,7 @@ export function hasOwnTemplates(lines: readonly string[]): boolean {
 
 /** The first sign in a line of prose that it is unfinished. Quoted text is the product's, and may say anything. */
 export function markerIn(prose: string): Marker | undefined {
-  if (!ANY_SIGN.test(prose) || ABOUT_MARKERS.test(prose)) return undefined;
+  if (!ANY_SIGN.test(prose) || ABOUT_MARKERS.test(prose) || PRODUCT_VALUE.test(prose)) return undefined;
   const question = QUESTION.exec(prose)?.[0];
   const text = ownWords(prose);
   if (question && QUESTION.test(text)) return { kind: "question", words: question };

@@ -8,7 +8,7 @@ import { mayBeVerb } from "./verbs.js";
 const MOST_SINGLE_REMARKS = 5;
 /** A reason given in other words: "so members know", "for the purpose of", ", saving me a trip". */
 const LOOSE_REASON =
-  /\b(?:so|since|purposes?|for (?:ease|easy|easier|better|clarity)|in support of)\b|, (?:to|\w{3,30}ing)\b|[.;] \S|ため|ように|ので|から/i;
+  /\b(?:so|since|purposes?|for (?:ease|easy|easier|better|clarity)|in support of)\b|, (?:to|\w{3,30}ing)\b|[.;] \S|ため|ように|ので|から|ことで|により|によって/i;
 const FILLER =
   /\b(?:i|we|they|can|could|will|am|is|are|be|able|to|an?|the|my|our|their|it|them|that|this|these|those|do|so|have|get|of)\b/g;
 const JAPANESE_FILLER =

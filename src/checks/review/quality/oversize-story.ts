@@ -4,8 +4,10 @@ import { nameOf, type ReviewRule, subjectOf } from "../rule.js";
 import { tellsCapabilities } from "./told.js";
 
 const TOO_MANY = 10;
-/** Where a story is a whole capability, ten criteria are usual. */
-const TOO_MANY_IN_CAPABILITY = 15;
+/** Where a story is a whole capability or a work order, its criteria are a fine-grained checklist. */
+const TOO_MANY_IN_CAPABILITY = 18;
+/** "Story 2.3" is how work orders are headed, whatever the format is taken for. */
+const WORK_ORDER = /^#{1,6} Story\b/;
 
 export const oversizeStory: ReviewRule = {
   name: "oversize-story",
@@ -24,7 +26,9 @@ export const oversizeStory: ReviewRule = {
       const { file, format, stories } = document;
       // A feature gathers the examples of a whole capability, and grows with it.
       if (format === GHERKIN) continue;
-      const tooMany = tellsCapabilities(document) ? TOO_MANY_IN_CAPABILITY : TOO_MANY;
+      const isWorkOrder =
+        format !== OWN_FORMAT && stories.some(({ line }) => WORK_ORDER.test(file.lines[line - 1] ?? ""));
+      const tooMany = tellsCapabilities(document) || isWorkOrder ? TOO_MANY_IN_CAPABILITY : TOO_MANY;
       for (const story of stories.filter(({ criteria }) => criteria.length >= tooMany)) {
         const size = story.criteria.length;
         const parts = Math.ceil(size / (tooMany - 1));

@@ -15,6 +15,7 @@ const OPEN_POINTS =
 /** A document may show the form that its stories take. */
 const SPECIMEN = /\b(?:template|format|structure|how to)\b|テンプレート|書式|書き方/i;
 const PUT_OFF = /~~|\b(?:deferred|postponed|future|later phase)\b|見送り|延期/i;
+const BINDS = /\b(?:shall|must|should|will)\b|こと|ならない|とする/i;
 const MOST_SINGLE_REMARKS = 3;
 
 interface Found extends Marker, Prose {
@@ -52,6 +53,13 @@ function markersIn({ rows = [], stories, requirements, file }: Document): Found[
     ({ prose }) => prose,
   );
   const lines = new Set(required.map(({ line }) => line));
+  const isInTable = (line: number) => file.lines[line - 1]?.trimStart().startsWith("|");
+  // Without an id, a table row or a line with no binding word may be a note that only stands among the requirements.
+  const notes = new Set(
+    requirements
+      .filter(({ id, text, line }) => !id && (!BINDS.test(text) || isInTable(line)))
+      .flatMap(({ prose }) => prose.map(({ line }) => line)),
+  );
   const others = rows.filter(({ kind, line }) => kind !== "code" && !lines.has(line));
   const found = [...required, ...others.map(({ line, prose }) => ({ line, text: prose }))].flatMap(({ line, text }) => {
     const marker = markerIn(text);
@@ -68,7 +76,10 @@ function markersIn({ rows = [], stories, requirements, file }: Document): Found[
     })
     .map((marker) => ({
       ...marker,
-      inRequirement: lines.has(marker.line) && !PUT_OFF.test(file.lines[marker.line - 1] ?? ""),
+      inRequirement:
+        lines.has(marker.line) &&
+        (marker.kind === "question" || !notes.has(marker.line)) &&
+        !PUT_OFF.test(file.lines[marker.line - 1] ?? ""),
     }))
     .sort((a, b) => a.line - b.line);
 }

@@ -34,7 +34,7 @@ export const CLASSIC: WordList = {
     ["時々", "時々(?!刻)"],
     "速やかに",
     ["すぐに", "(?<!まっ|真っ)すぐに"],
-    ["早く", "(?<!より|最も)早く(?!とも)"],
+    ["早く", "(?<!より|最も|素|いち)早く(?!とも)"],
     ["遅く", "(?<!より|最も)遅く(?!とも)"],
   ],
   list: [
@@ -42,7 +42,7 @@ export const CLASSIC: WordList = {
     "and so on",
     "various",
     ["など", "など(?!う)"],
-    ["等", "(?<![平均同対高初中上劣優何彼不一二三\\d])等(?![し価价待于級号分幅間式辺々])"],
+    ["等", "(?<![冪平均同対高初中上劣優何彼不一二三\\d])等(?![し価价待于級号分幅間式辺々])"],
     ["その他", "その他(?=の)"],
     "各種",
   ],
@@ -73,7 +73,7 @@ export const KINDRED: WordList = {
   standard: [
     [
       "sufficient",
-      "(?<!\\b(?:is|are) )sufficient(?:ly)?(?! (?:funds|balance|stock|credits?|permissions?|privileges|rights|to)\\b)",
+      "(?<!\\b(?:is|are) )sufficient(?:ly)?(?! (?:funds|balance|stock|credits?|permissions?|privileges|rights|to|for)\\b)",
     ],
     ["reasonable", "reasonabl[ey]"],
     ["suitable", "suitabl[ey](?! for\\b)"],
@@ -92,7 +92,7 @@ export const KINDRED: WordList = {
     ["frequently", "(?<!\\b(?:how|most|more|less) )frequently(?! \\w{2,20}ed\\b)"],
     ["as necessary", "as (?:necessary|required(?! (?:by|in|for|fields?)\\b)(?<!marked \\w{0,20} ?as required))"],
     ["迅速に", "迅速[にな]"],
-    "すばやく",
+    ["すばやく", "すばやく|素早く"],
   ],
   list: ["and so forth", "and the like", "but not limited to", ["様々な", "(?:様々|さまざま|いろいろ|色々)な"]],
   amount: ["several", "numerous", ["a large number of", "a (?:large (?:number|amount)|lot) of"], "多数の", "多くの"],

@@ -33,7 +33,7 @@ export const vagueWord: ReviewRule = {
         ...stories.map((story): [Story, VagueUse[]] => [story, usesIn(story, document)]),
         ...requirements.map((statement): [Statement, VagueUse[]] => [
           statement,
-          vagueUses(statement.prose, "rule", isStrict),
+          vagueUses(statement.prose, "rule", format),
         ]),
       ];
       for (const [item, uses] of items) {
@@ -53,19 +53,19 @@ export const vagueWord: ReviewRule = {
 };
 
 function usesIn(story: Story, { format, file }: Document): VagueUse[] {
-  const isStrict = format === OWN_FORMAT;
   const isHeaded = story.prose.every(({ line }) => line !== story.line) && !story.title.endsWith("…");
-  const inTitle = (line: number, text: string) => vagueUses([{ line, text }], "title", isStrict);
+  const isBacked = story.criteria.length > 0;
+  const inTitle = (line: number, text: string) => vagueUses([{ line, text }], "title", format, isBacked);
   const inCriterion = ({ line, prose }: Statement) => {
     const source = file.lines[line - 1] ?? "";
     const hasName = format === GHERKIN || (source.startsWith("#") && prose.length > 1);
-    if (!hasName) return vagueUses(prose, "rule", isStrict);
+    if (!hasName) return vagueUses(prose, "rule", format);
     const steps = prose.filter((part) => part.line !== line);
-    return [...inTitle(line, source.trim()), ...vagueUses(steps, "rule", isStrict)];
+    return [...inTitle(line, source.trim()), ...vagueUses(steps, "rule", format)];
   };
   return [
     ...(isHeaded ? inTitle(story.line, story.title) : []),
-    ...vagueUses(story.prose, "telling", isStrict),
+    ...vagueUses(story.prose, "telling", format, isBacked && format !== "openspec"),
     ...story.criteria.flatMap(inCriterion),
   ];
 }

@@ -10,6 +10,7 @@ const WHEN_THEN = /^(?:WHEN|IF)\b.{1,500}\bTHEN\b/;
 const BINDS = /\b(?:[Ss]hall|SHALL|[Mm]ust|MUST|MAY|SHOULD)\b|なければならない|てはならない|ものとする/;
 const SHALL = /\bshall\b/i;
 const USUAL_SHARE = 0.6;
+const LONGEST_BARE_TRIGGER = 120;
 
 interface Fault {
   readonly blocks: boolean;
@@ -118,6 +119,10 @@ function faultIn(text: string): Fault | undefined {
     : /\b(?:THEN(?: the \w{1,30})?|SHALL(?: NOT)?)[ .:]{0,3}$/i;
   if (endsEarly.test(text)) return NO_RESPONSE;
   if (BINDS.test(text)) return undefined;
-  const responds = /\b(?:then|should|will|may|can)\b|[,、:→]|\bthe (?:system|app|application) \w/i.test(text.slice(8));
-  return responds ? NO_SHALL : NO_RESPONSE;
+  // A long sentence may run into its response with no comma, so only a short one surely has none.
+  const responds =
+    text.length > LONGEST_BARE_TRIGGER ||
+    /\b(?:then|should|will|may|can)\b|[,、:→]|\bthe (?:system|app|application) \w/i.test(text.slice(8));
+  // In Japanese EARS, "THE" and a subject bring in the response.
+  return responds || /.{8}\bTHE \S.{3}|こと。?$/.test(text) ? NO_SHALL : NO_RESPONSE;
 }

@@ -24,13 +24,35 @@ const HOLLOW = new RegExp(
 /** The next words spell the result out. */
 const EXPLAINED = /^(?:する(?:こと)?)? ?(?:[:(—–]|- |by\b|with(?:out)?\b|,? (?:and|so|\w{3,20}ing)\b|し[、て])/i;
 const KEYWORDS = /\b(?:then|and|the|system|shall|should|must|will)\b|システムは|ならば/gi;
+/** With no more than this before "works correctly", those words are the whole criterion. */
+const SHORT_SUBJECT = 25;
 const JOINS = /\b(?:and|but)\b|[、;]|かつ/i;
 
 export interface Hollow {
   readonly line: number;
   readonly words: string;
+  readonly before: string;
+  readonly after: string;
   /** The result has nothing else that a test could check. */
   readonly isAll: boolean;
+}
+
+/** "Zoom works correctly" names a function whose failure anyone would see. "It works" names none. */
+const WORKS = /^(?:work|function|operate)\w{0,3} (?!well|nicely|smoothly)|(?:動作|動く|機能)$/i;
+const NO_FUNCTION =
+  /(?:^|\b(?:it|everything|all|system|app|application|features?|services?))(?: (?:shall|should|must|will|still|is|are))* ?$|(?:機能|システム|アプリ|すべて|全て)[がは]$/i;
+/** Where or when it has to work is what such a criterion is about. */
+const CIRCUMSTANCE = /^ (?:on|in|for|across|when|with|after|at|under|if|within)\b|^ ?\(/i;
+
+/** Outside our format, whether a tester could tell pass from fail all the same. */
+export function isPlainEnough({ words, before, after }: Hollow): boolean {
+  if (/^ (?:that|within \d)|\d ?fps/i.test(after) || /processed normally/i.test(words)) return true;
+  if (!WORKS.test(words)) return false;
+  return (
+    CIRCUMSTANCE.test(after) ||
+    EXACT.test(before + after) ||
+    (before.length > SHORT_SUBJECT && !NO_FUNCTION.test(before))
+  );
 }
 
 export function hollowIn(result: readonly Prose[]): Hollow | undefined {
@@ -41,5 +63,5 @@ export function hollowIn(result: readonly Prose[]): Hollow | undefined {
   const [before, after] = [text.slice(0, at), text.slice(at + found.words.length)];
   if (EXPLAINED.test(after) && !/^ (?:And|AND)\b/.test(after)) return undefined;
   const rest = (before + after).replace(KEYWORDS, "").trim();
-  return { ...found, isAll: !EXACT.test(text) && !JOINS.test(before + after) && rest.length <= 40 };
+  return { ...found, before, after, isAll: !EXACT.test(text) && !JOINS.test(before + after) && rest.length <= 40 };
 }

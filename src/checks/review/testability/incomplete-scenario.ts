@@ -76,8 +76,16 @@ function missingInGherkin({ prose }: Criterion): Step[] {
   return mayBeResult ? [] : ["Then"];
 }
 
+/** Below its name, a scenario has nothing but steps. A "When" among other bullets is prose, and those may be its result. */
+function isOnlySteps(lines: readonly string[]): boolean {
+  const steps = lines.slice(stepOf(lines[0] ?? "") || lines.length === 1 ? 0 : 1);
+  const tellsResult = (line: string) => stepOf(line) === "when" && /.{8}(?:: |:$|, (?!and\b|when\b)\S)/i.test(line);
+  return lines.length === 1 || steps.every((line) => stepOf(line) && !tellsResult(line));
+}
+
 function missingSteps(criterion: Criterion, isStrict: boolean): Step[] {
   const lines = criterion.prose.map(({ text }) => narrow(text)).filter(Boolean);
+  if (!isStrict && !isOnlySteps(lines)) return [];
   const steps = lines.map((line) => stepOf(line) ?? stepOf(line.replace(/^[^:]{1,80}: ?/, "")));
   const text = lines.join(" ");
   // "When I save, the list shows it" is a whole sentence. Only a When on a line of its own promises a Then.

@@ -2,7 +2,7 @@ import type { Severity } from "../../../reduce/shapes.js";
 import { cite } from "../../../repo/cite.js";
 import { OWN_FORMAT } from "../../../spec/format.js";
 import { nameOfCriterion, type ReviewRule, subjectOf } from "../rule.js";
-import { findIn, resultOf } from "./parts.js";
+import { findIn, resultOf, wordsOf } from "./parts.js";
 
 const DEGREE = "(?:(?:very|more|really|visually|aesthetically) )?";
 const TASTE =
@@ -36,10 +36,10 @@ export const subjectiveResult: ReviewRule = {
         for (const criterion of story.criteria) {
           const result = resultOf(criterion, format);
           const found = findIn(result, SUBJECTIVE);
-          if (!found) continue;
+          if (!found || isSettled(wordsOf(result), found.words)) continue;
           const name = nameOfCriterion(story, criterion, say);
           yield {
-            severity: grade(result.map(({ text }) => text).join(" "), found.words, format),
+            severity: grade(wordsOf(result), found.words, format),
             category: "untestable",
             description: say(
               `${name} expects "${found.words}", which is a matter of opinion.`,
@@ -59,9 +59,17 @@ export const subjectiveResult: ReviewRule = {
   },
 };
 
+/** The words are explained straight after, or are a question that is put to someone. */
+function isSettled(result: string, words: string): boolean {
+  const at = result.indexOf(words);
+  return /^ ?[(:]/.test(result.slice(at + words.length)) || /\b(?:whether|asks?)\b/i.test(result.slice(0, at));
+}
+
 /** It blocks only where opinion is all there is: beside a figure, a quoted text or a long result, a test can be written. */
 function grade(result: string, words: string, format: string): Severity {
-  const hasMore = /[\d…]/.test(result) || result.length - words.length > 50;
+  // A Japanese character says about as much as three letters.
+  const room = format !== OWN_FORMAT && /[ぁ-ヿ]/.test(result) ? 25 : 50;
+  const hasMore = /[\d…]/.test(result) || result.length - words.length > room;
   if (hasMore) return "P2";
   return format === OWN_FORMAT ? "P0" : "P1";
 }

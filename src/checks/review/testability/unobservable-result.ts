@@ -1,8 +1,9 @@
 import { cite, type SourceFile } from "../../../repo/cite.js";
+import type { Statement } from "../../../spec/document.js";
 import { GHERKIN, OWN_FORMAT } from "../../../spec/format.js";
 import type { Say } from "../../../text/locale.js";
 import { nameOf, nameOfCriterion, type Remark, type ReviewRule, subjectOf } from "../rule.js";
-import { type Hollow, hollowIn } from "./hollow.js";
+import { type Hollow, hollowIn, isPlainEnough } from "./hollow.js";
 import { resultOf } from "./parts.js";
 
 export const unobservableResult: ReviewRule = {
@@ -19,9 +20,13 @@ export const unobservableResult: ReviewRule = {
   },
   *check({ documents, say }) {
     for (const { file, format, stories, requirements } of documents) {
+      const hollowOf = (statement: Statement) => {
+        const found = hollowIn(resultOf(statement, format));
+        return found && (format === OWN_FORMAT || !isPlainEnough(found)) ? found : undefined;
+      };
       for (const story of stories) {
         for (const criterion of story.criteria) {
-          const found = hollowIn(resultOf(criterion, format));
+          const found = hollowOf(criterion);
           // The code behind a Gherkin step says what it checks, so there only a wholly hollow result counts.
           if (!found || (format === GHERKIN && !found.isAll)) continue;
           yield {
@@ -32,7 +37,7 @@ export const unobservableResult: ReviewRule = {
         }
       }
       for (const statement of requirements) {
-        const found = hollowIn(resultOf(statement, format));
+        const found = hollowOf(statement);
         if (found) yield { ...remark(file, nameOf(statement, say), found, say), subject: statement.text };
       }
     }

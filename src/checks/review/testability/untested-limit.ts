@@ -19,6 +19,7 @@ const INPUT =
   /\b(?:upload|attach|enter|add|select|choose|submit|create|invite|borrow|allow|accept|input|save|book|order|reserve)|入力|登録|添付|追加|選択|アップロード|借り|予約/i;
 const PAST_LIMIT =
   /\b(?:exceed\w{0,3}|(?<!no )(?:more|fewer|less|larger|longer|shorter|bigger|greater) than|(?:over|above|below|under|beyond) (?:\d|the)|too (?:many|few|long|short|large|big)|oversized?|limit|already|\d+th)\b|超え|超過|上限[をに]|未満|より(?:多|大き|長|短|少な)|[件個枚冊人回]目/i;
+const REFUSAL = /\b(?:validat|invalid|error|reject|refus|fail)|エラー|拒否|検証|バリデーション/i;
 
 export const untestedLimit: ReviewRule = {
   name: "untested-limit",
@@ -38,6 +39,7 @@ export const untestedLimit: ReviewRule = {
         const limit = limitIn(story);
         if (!limit || story.criteria.some((criterion) => exercises(criterion, limit))) continue;
         const { words, line } = limit;
+        if (format !== OWN_FORMAT && isRoutine(story, limit)) continue;
         yield {
           severity: format === OWN_FORMAT && limit.part === story ? "P1" : "P2",
           category: "missing",
@@ -74,6 +76,12 @@ function limitIn(story: Story): Limit | undefined {
     }
   }
   return undefined;
+}
+
+/** A field's length is left to the form, and any criterion about refusal may be meant to cover the limit. */
+function isRoutine(story: Story, { part, words }: Limit): boolean {
+  if (part !== story && /char|文字/i.test(words)) return true;
+  return story.criteria.some(({ text }) => REFUSAL.test(text));
 }
 
 function exercises(criterion: Criterion, { part, words, value }: Limit): boolean {
