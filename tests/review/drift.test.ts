@@ -27,6 +27,7 @@ describe("drift", () => {
     ["A password shall be 8-100 characters long", "limit-drift"],
     ["パスワードは１２文字以上であること", "limit-drift"],
     ["A tool's name shall not exceed 1,000 characters", "limit-drift"],
+    ["A member shall choose a password (up to 20 characters)", "limit-drift"],
     ["A member shall hold up to 3 loans", "limit-drift"],
   ])("is found in: %s", (text, rule) => {
     expect(found(`- FR-1: ${text}.`)).toEqual([`P2 ${rule}`]);
@@ -52,6 +53,7 @@ describe("drift", () => {
     "A new /fines page shall list them",
     "Only /api/loans* shall need a key",
     "A tool's name shall have at most 20 characters for PayPal",
+    "A change of password shall ask for a short hint (up to 20 characters)",
     "In phase 1-2 loans shall be free",
     "A `resetPassword` hint shall have at most 20 characters",
   ])("is not found in: %s", (text) => {

@@ -20,7 +20,7 @@ const FILLER = new Set(
 );
 /** These say what kind of code holds a field, and not whose field it is. */
 const PLUMBING = new Set("create update schema dto request input form base validation model data api".split(" "));
-const COMMON = /^(?:name|title|description|text|content|body|value|type|id|code|label|message|key|url|status)$/;
+const COMMON = /^(?:name|title|description|text|content|body|value|type|id|code|label|message|key|url|status|reason)$/;
 /** Japanese requirements describe fields that are named in English. */
 const GLOSSARY = Object.entries({
   パスワード: "password",

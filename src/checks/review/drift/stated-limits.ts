@@ -41,7 +41,15 @@ export function limitsIn(text: string): StatedLimit[] {
       value: Number(written.replaceAll(",", "")),
       written,
       after: after.replace(/(?<=[.;。]).*/s, ""),
-      before: before.replace(/^.*(?:\. |。)/s, ""),
+      before: subjectIn(before),
     };
   });
+}
+
+/** A limit in brackets is on the few words before them. Any other may be on anything in its sentence. */
+function subjectIn(before: string): string {
+  const sentence = before.replace(/^.*(?:\. |。)/s, "");
+  const bracket = sentence.lastIndexOf("(");
+  if (bracket <= sentence.lastIndexOf(")")) return sentence;
+  return [...sentence.slice(0, bracket).trim().split(" ").slice(-3), sentence.slice(bracket)].join(" ");
 }
