@@ -38,10 +38,6 @@ export function bareStories(documents: readonly Document[]): (document: Document
     let at = 0;
     return stories.flatMap((story) => {
       if (story.criteria.length > 0 || isShelved(story)) return [];
-      // An older spec-kit tells its stories first, and then lists the scenarios of them all.
-      if (format === "spec-kit" && hasSiblings && story.id === null) return [];
-      // An epic may be told like a story, above the stories that make it up.
-      if (story.id === null && /^epic\b|^エピック/i.test(story.section ?? "") && isSplit) return [];
       while ((rows[at]?.line ?? Number.POSITIVE_INFINITY) <= story.line) at++;
       const from = at;
       while ((rows[at]?.line ?? Number.POSITIVE_INFINITY) <= story.endLine) at++;
@@ -51,6 +47,10 @@ export function bareStories(documents: readonly Document[]): (document: Document
       if (label >= 0 && body[label + 1]?.kind === "code") return [];
       if (label >= 0 || format === OWN_FORMAT || format === "openspec")
         return { story, isSure: true, isOutline: false };
+      // An older spec-kit tells its stories first, and then lists the scenarios of them all.
+      if (format === "spec-kit" && hasSiblings && story.id === null) return [];
+      // An epic may be told like a story, above the stories that make it up.
+      if (story.id === null && /^epic\b|^エピック/i.test(story.section ?? "") && isSplit) return [];
       const isElsewhere = story.id !== null && (detailed.get(identity(story)) ?? path) !== path;
       // A line about a story that is written out at length elsewhere is an entry in an index.
       const isEntry = body.length <= 2 && (longest.get(identity(story)) ?? 0) > story.endLine - story.line + 5;

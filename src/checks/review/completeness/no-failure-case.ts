@@ -24,6 +24,10 @@ const FAILURE_SECTION = /^\W{0,10}(?:edge cases|error (?:handling|cases|scenario
 /** A wish to hand something in, which may be wrong, or to another system, which may be down. */
 const FALLIBLE =
   /\b(?:to|can) (?:\w{1,12} (?:and|or) )?(?:submit|upload|import|pay|buy|purchase|check ?out|book|reserve|borrow|renew|order|(?:log|sign) ?(?:in|up)|register|authenticate|connect|sync|send|transfer|invite|enter|reset|create an? (?:new )?account)\b|(?:送信|アップロード|インポート|決済|購入|予約|注文|ログイン|登録|入力|同期|接続)(?:し|でき|する)/i;
+const INPUT =
+  /\bwhen (?:I|(?:an? |the )?\w{1,15}) (?:submit|upload|import|enter|save|create|delete|pay|book|borrow|renew|send)s?\b|(?:送信|アップロード|入力|保存|削除|登録)(?:した|する)(?:とき|時|場合)/i;
+/** A story for those who build the product is mostly setup, which has no failure that a user would see. */
+const BUILDER = /\bas an? (?:\w{1,15} )?(?:developer|engineer|maintainer|contributor)\b|開発者(?:として|,)/i;
 /** Formats whose criteria are the last word before the code. */
 const FINAL_FORMATS = new Set(["kiro", "spec-kit"]);
 /** The Japanese "must" is a double negative, not a failure. */
@@ -51,10 +55,19 @@ export const noFailureCase: ReviewRule = {
       const isSure = (story: Story) => format === OWN_FORMAT || isLabelled(story);
       // Other formats ask for no failure case, so a story needs one only if it plainly can fail, or none has any.
       // An epic or a list leaves the details to a later story, and so is not held to that.
-      const hasNone = stories.length > 2 && lacking.length === stories.length && FINAL_FORMATS.has(format);
+      const hasNone =
+        stories.length > 2 &&
+        lacking.length === stories.length &&
+        FINAL_FORMATS.has(format) &&
+        stories.some(takesInput);
       const inferred = file.lines.some((line) => FAILURE_SECTION.test(line))
         ? []
-        : lacking.filter((story) => !isSure(story) && (hasNone || FALLIBLE.test(`${story.title} ${story.text}`)));
+        : lacking.filter(
+            (story) =>
+              !isSure(story) &&
+              !BUILDER.test(story.text) &&
+              (hasNone || FALLIBLE.test(`${story.title} ${wishOf(story)}`)),
+          );
       const isHabit = inferred.length > 1;
       if (isHabit) yield habit(document, inferred, say);
       for (const story of [...lacking.filter(isSure), ...(isHabit ? [] : inferred)]) {
@@ -77,6 +90,15 @@ export const noFailureCase: ReviewRule = {
     }
   },
 };
+
+/** "So that I can book" is another story's action. */
+function wishOf({ text }: Story): string {
+  return text.replace(/\bso that\b.*/i, "");
+}
+
+function takesInput(story: Story): boolean {
+  return FALLIBLE.test(wishOf(story)) || story.criteria.some((criterion) => INPUT.test(criterion.text));
+}
 
 function isLabelled(story: Story): boolean {
   return story.criteria.every((criterion) => criterion.kind !== undefined);

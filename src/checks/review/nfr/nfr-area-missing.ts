@@ -32,9 +32,11 @@ export const nfrAreaMissing: ReviewRule = {
     const isSaid = (words: RegExp) => texts.some((text) => words.test(text));
     const isStrict = documents.some(({ format }) => format === OWN_FORMAT);
     // In a long text, one "page" or "account" in passing does not show that the product has them.
-    const enough = texts.reduce((sum, text) => sum + text.length, 0) > SHORT_TEXT ? 3 : 1;
+    const length = texts.reduce((sum, text) => sum + text.length, 0);
+    const enough = length > SHORT_TEXT ? 3 : 1;
     const isTheme = (words: RegExp) => {
       const found = texts.flatMap((text) => text.match(new RegExp(words, "gi")) ?? []);
+      if (found.length * SHORT_TEXT < length * 2) return false;
       return new Set(found.map((word) => word.toLowerCase().replace(/s$/, ""))).size >= enough;
     };
     const missing = AREAS.filter(({ mention, applies }) => !isSaid(mention) && (isStrict || isTheme(applies)));
