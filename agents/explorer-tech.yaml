@@ -2,5 +2,10 @@ name: explorer:tech
 kind: explorer
 description: Languages, runtimes, frameworks, dependencies and build commands
 prompt: explorer-tech
-rules: [languages, manifests]
+rules:
+  - languages
+  - manifests
+  - commands
+  - stated-versions
+  - uncovered
 tools: [list_files, read_file, search]

@@ -3,21 +3,23 @@ import type { SourceFile } from "../../repo/cite.js";
 import type { Repo } from "../../repo/repo.js";
 import { productFiles } from "../../repo/scope.js";
 import type { Say } from "../../text/locale.js";
-import { loadScripts, type Scripts } from "./js/scripts.js";
 import { readManifests } from "./manifests/index.js";
 import type { Manifest } from "./manifests/manifest.js";
+import { createParser, type Parse } from "./syntax/parser.js";
 
 /** What the rules of one run share. Each part is worked out when it is first asked for. */
 export class Survey {
   readonly paths: readonly string[];
   #manifests?: Manifest[];
-  #scripts?: Promise<Scripts>;
+  /** Name the files that are sure to be needed. The function also parses others of their languages, one by one. */
+  readonly parser: (files: readonly SourceFile[]) => Promise<Parse>;
 
   constructor(
     readonly repo: Repo,
     readonly say: Say,
   ) {
     this.paths = productFiles(repo);
+    this.parser = createParser(repo);
   }
 
   /** The product's readable files whose path matches. */
@@ -35,11 +37,5 @@ export class Survey {
     return this.manifests
       .filter(({ ecosystem, dependencies }) => ecosystem === "npm" && dependencies.some((one) => one.name === name))
       .map(({ file }) => file.path.slice(0, -posix.basename(file.path).length));
-  }
-
-  /** Loads tree-sitter, so call it only with a file to parse in hand. */
-  scripts(): Promise<Scripts> {
-    this.#scripts ??= loadScripts(this.repo);
-    return this.#scripts;
   }
 }

@@ -1,26 +1,8 @@
-import { type Class, type Expr, type Fn, nameOf } from "../js/syntax.js";
-import { FOREIGN, force, is, type Native, native, type Site, UNKNOWN, type Value } from "../js/values.js";
+import { type Class, type Expr, type Fn, nameOf } from "../syntax/syntax.js";
+import type { Paths, Route, Router } from "../trace/routers.js";
+import { FOREIGN, force, is, type Native, native, type Site, UNKNOWN, type Value } from "../trace/values.js";
 
 const METHODS = ["get", "post", "put", "patch", "delete", "head", "options", "all"];
-
-/** `undefined` where the code computes a path in a way that cannot be followed. */
-export type Paths = string[] | undefined;
-
-export interface Router {
-  isApp: boolean;
-  site: Site;
-  /** `parent` is missing if what it is mounted on could not be traced. */
-  mounts: { parent?: Router; paths: Paths; site: Site }[];
-}
-
-export interface Route {
-  router?: Router;
-  method: string;
-  paths: Paths;
-  site: Site;
-  /** The `.route()` call that it is chained to. */
-  chain?: Site;
-}
 
 /** Stands in for the `express` package, and records what traced code does with it. */
 export class ExpressModel {

@@ -1,6 +1,6 @@
 import type { SourceFile } from "../../../repo/cite.js";
-import { SCRIPT } from "../js/scripts.js";
 import type { Survey } from "../survey.js";
+import { SCRIPT } from "../syntax/languages.js";
 
 export const ROUTER_PACKAGE = "express-promise-router";
 

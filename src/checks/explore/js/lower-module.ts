@@ -1,6 +1,7 @@
 import type { Node } from "@vscode/tree-sitter-wasm";
-import { childrenOf, lineOf, lower, textOf } from "./lower.js";
-import type { Binding, Export, Expr } from "./syntax.js";
+import { childrenOf, lineOf } from "../syntax/nodes.js";
+import type { Binding, Export, Expr } from "../syntax/syntax.js";
+import { lower, textOf } from "./lower.js";
 
 /** The top level of a file, with imports as declarations and each exported name as a statement of its own. */
 export function lowerScript(root: Node): Expr[] {

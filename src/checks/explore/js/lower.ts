@@ -1,21 +1,9 @@
 import type { Node } from "@vscode/tree-sitter-wasm";
-import { type Binding, type Class, type Entry, type Expr, type Fn, OTHER } from "./syntax.js";
+import { annotationOf, childrenOf, lineOf, lowering, other } from "../syntax/nodes.js";
+import { type Binding, type Call, type Class, type Entry, type Expr, type Fn, OTHER } from "../syntax/syntax.js";
 
-/** Deeper code is refused, so that whatever walks a script later has stack to spare. */
-const MAX_DEPTH = 500;
-let depth = 0;
-
-/** Turns a node of tree-sitter's TypeScript grammars into our own syntax. Throws a RangeError if it nests too deeply. */
-export function lower(node: Node | null | undefined): Expr {
-  if (!node) return OTHER;
-  if (depth >= MAX_DEPTH) throw new RangeError("nested too deeply");
-  depth++;
-  try {
-    return lowerNode(node);
-  } finally {
-    depth--;
-  }
-}
+/** Turns a node of tree-sitter's TypeScript grammars into our own syntax. */
+export const lower = lowering(lowerNode);
 
 function lowerNode(node: Node): Expr {
   const field = (name: string) => node.childForFieldName(name);
@@ -32,12 +20,22 @@ function lowerNode(node: Node): Expr {
     case "super":
     case "meta_property":
       return { type: "name", name: node.text };
+    case "number":
+    case "regex":
+    case "true":
+    case "false":
+    case "null":
+      return { type: "literal", text: node.text.slice(0, 200) };
+    case "jsx_element":
+    case "jsx_self_closing_element":
+      return lowerElement(node);
     case "template_string":
       return { type: "concat", parts: childrenOf(node).map(lower) };
     case "expression_statement":
     case "parenthesized_expression":
     case "template_substitution":
     case "computed_property_name":
+    case "jsx_expression":
     case "await_expression":
     case "as_expression":
     case "satisfies_expression":
@@ -115,13 +113,6 @@ function lowerNode(node: Node): Expr {
   }
 }
 
-/** Keeps only the parts that can hold a call or a name worth finding. With `choices`, its value is one of those. */
-function other(all: Expr[], choices?: Expr[]): Expr {
-  const parts = all.filter((part) => part !== OTHER && part.type !== "name" && part.type !== "text");
-  if (choices) return { type: "either", parts: choices, tests: parts };
-  return parts.length > 0 ? { type: "other", parts } : OTHER;
-}
-
 function lowerBinary(operator: string, left: Expr, right: Expr, line: number): Expr {
   if (operator === "+") return { type: "concat", parts: [left, right] };
   if (operator === "||" || operator === "??") return other([], [left, right]);
@@ -139,6 +130,30 @@ function lowerCall(node: Node): Expr {
   if (isImport && args[0]?.type === "text") return { type: "import", from: args[0].text };
   const line = callee.type === "member" ? callee.line : lineOf(node);
   return { type: "call", callee, args, isNew: node.type === "new_expression", line };
+}
+
+function lowerElement(node: Node): Expr {
+  const tag = node.childForFieldName("open_tag") ?? node;
+  const attributes = tag.childrenForFieldName("attribute").map((attribute): Entry => {
+    const [name, value] = childrenOf(attribute);
+    if (attribute?.type !== "jsx_attribute" || !name) return { value: lower(childrenOf(name)[0]) };
+    return { key: { type: "text", text: name.text }, value: value ? lower(value) : { type: "literal", text: "true" } };
+  });
+  const inner = tag === node ? [] : childrenOf(node).slice(1, -1);
+  const children = inner.filter(({ type }) => type !== "jsx_text").map(lower);
+  return { type: "element", name: tag.childForFieldName("name")?.text ?? "", attributes, children, line: lineOf(node) };
+}
+
+function decoratorsOf(nodes: readonly Node[]): { decorators?: Call[] } {
+  const decorators = nodes
+    .filter(({ type }) => type === "decorator")
+    .map((node): Call => {
+      const value = lower(childrenOf(node)[0]);
+      return value.type === "call"
+        ? value
+        : { type: "call", callee: value, args: [], isNew: false, line: lineOf(node) };
+    });
+  return decorators.length > 0 ? { decorators } : {};
 }
 
 function lowerEntry(node: Node): Entry {
@@ -178,11 +193,33 @@ function lowerFunction(node: Node): Fn {
 function lowerClass(node: Node): Class {
   const heritage = childrenOf(childrenOf(node).find(({ type }) => type === "class_heritage"));
   const parent = heritage.find(({ type }) => type === "extends_clause")?.childForFieldName("value");
-  const lowered: Class = { type: "class", parent: parent ? lower(parent) : undefined, members: [], statics: [] };
+  const name = node.childForFieldName("name");
+  const lowered: Class = {
+    type: "class",
+    name: name?.text ?? "",
+    line: lineOf(name ?? node),
+    parent: parent ? lower(parent) : undefined,
+    members: [],
+    statics: [],
+    ...decoratorsOf([
+      ...(node.parent?.type === "export_statement" ? childrenOf(node.parent) : []),
+      ...childrenOf(node),
+    ]),
+  };
+  // A method's decorators stand before it, and a field's inside it.
+  let above: Node[] = [];
   for (const member of childrenOf(node.childForFieldName("body"))) {
-    if (member.type !== "method_definition" && !member.childForFieldName("value")) continue;
+    if (member.type === "decorator") above.push(member);
+    if (member.type !== "method_definition" && member.type !== "public_field_definition") continue;
+    const isOptional = member.children.some((child) => child?.type === "?");
     const isStatic = member.children.some((child) => child?.type === "static");
-    (isStatic ? lowered.statics : lowered.members).push(lowerEntry(member));
+    (isStatic ? lowered.statics : lowered.members).push({
+      ...lowerEntry(member),
+      line: lineOf(member.childForFieldName("name") ?? member),
+      annotation: annotationOf(member.childForFieldName("type"))?.concat(isOptional ? " | undefined" : ""),
+      ...decoratorsOf([...above, ...childrenOf(member)]),
+    });
+    above = [];
   }
   return lowered;
 }
@@ -223,14 +260,6 @@ function bindingsOf(node: Node | null | undefined, path: string[] = []): Binding
     default:
       return [];
   }
-}
-
-export function childrenOf(node: Node | null | undefined): Node[] {
-  return node?.namedChildren.filter((child): child is Node => child !== null && child.type !== "comment") ?? [];
-}
-
-export function lineOf(node: Node): number {
-  return node.startPosition.row + 1;
 }
 
 /** A name, or a string without its quotes. */

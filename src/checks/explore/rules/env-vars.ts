@@ -1,10 +1,10 @@
 import type { FactDraft } from "../../../reduce/shapes.js";
 import { cite, type SourceFile } from "../../../repo/cite.js";
 import { type Found, fact } from "../facts.js";
-import { SCRIPT } from "../js/scripts.js";
-import { type Expr, nameOf, walk } from "../js/syntax.js";
 import { prismaBlocks } from "../prisma.js";
 import type { Survey } from "../survey.js";
+import { SCRIPT } from "../syntax/languages.js";
+import { type Expr, nameOf, walk } from "../syntax/syntax.js";
 
 const HOLDERS = ["process.env", "import.meta.env", "Bun.env"];
 
@@ -18,7 +18,7 @@ export async function find(survey: Survey): Promise<Found> {
     if (quote) facts.push(fact("config", name, survey.say("environment variable", "環境変数"), { ...whole, quote }));
   };
   for (const file of survey.files(SCRIPT).filter(({ text }) => HOLDERS.some((holder) => text.includes(holder)))) {
-    const script = (await survey.scripts()).parse(file);
+    const script = (await survey.parser([file]))(file);
     for (const { name, line } of walk(script).flatMap(variablesIn))
       if (/^[A-Z_]\w*$|_/.test(name)) add(file, name, line);
   }

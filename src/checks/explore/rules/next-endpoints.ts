@@ -2,9 +2,9 @@ import type { FactDraft } from "../../../reduce/shapes.js";
 import { cite } from "../../../repo/cite.js";
 import type { Say } from "../../../text/locale.js";
 import { type Found, fact } from "../facts.js";
-import { type Expr, exportsOf, nameOf, walk } from "../js/syntax.js";
 import { type FileRoute, nextRoutes } from "../next.js";
 import type { Survey } from "../survey.js";
+import { type Expr, exportsOf, nameOf, walk } from "../syntax/syntax.js";
 
 const METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"];
 
@@ -13,7 +13,7 @@ export async function find(survey: Survey): Promise<Found> {
   const questions: string[] = [];
   for (const route of nextRoutes(survey).filter(({ role }) => role !== "page")) {
     const { file, url, role } = route;
-    const script = (await survey.scripts()).parse(file);
+    const script = (await survey.parser([file]))(file);
     if (role === "api") {
       facts.push(...apiRoute(route, script, survey.say));
       continue;

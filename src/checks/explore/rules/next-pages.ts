@@ -1,9 +1,9 @@
 import { cite } from "../../../repo/cite.js";
 import { type Found, fact } from "../facts.js";
-import { exportsOf } from "../js/syntax.js";
 import { citeFirst } from "../lines.js";
 import { nextRoutes } from "../next.js";
 import type { Survey } from "../survey.js";
+import { exportsOf } from "../syntax/syntax.js";
 
 export async function find(survey: Survey): Promise<Found> {
   const facts = [];
@@ -14,7 +14,7 @@ export async function find(survey: Survey): Promise<Found> {
       continue;
     }
     // A file with no default export is a helper that lives beside the pages.
-    const page = exportsOf((await survey.scripts()).parse(file)).find(({ name }) => name === "default");
+    const page = exportsOf((await survey.parser([file]))(file)).find(({ name }) => name === "default");
     if (page) facts.push(fact("page", url, "", cite(file, page.line)));
   }
   return { facts };

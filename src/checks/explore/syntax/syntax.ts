@@ -1,6 +1,11 @@
-/** JavaScript and TypeScript cut down to what the rules need. It is plain data, so the parser's tree can be freed. */
+/**
+ * Code in any language, cut down to what the rules need, with the meaning that it has in JavaScript. It is plain data,
+ * so the parser's tree can be freed, and a script can be cached or sent between threads.
+ */
 export type Expr =
   | { type: "text"; text: string }
+  /** A number, a regular expression, `true`, `false` or `null`. */
+  | { type: "literal"; text: string }
   | { type: "name"; name: string }
   /** A template or a sum. */
   | { type: "concat"; parts: Expr[] }
@@ -15,6 +20,7 @@ export type Expr =
   | { type: "object"; entries: Entry[] }
   | { type: "member"; object: Expr; key: Expr; line: number }
   | Call
+  | Element
   | Fn
   | Class
   /** A static or dynamic `import`, or a `require`. */
@@ -30,8 +36,19 @@ export interface Call {
   type: "call";
   callee: Expr;
   args: Expr[];
+  /** Arguments that are passed by name. */
+  named?: Entry[];
   isNew: boolean;
   /** The line of the method's name, which in a chain is not where the call starts. */
+  line: number;
+}
+
+/** JSX. A fragment's name is "". */
+export interface Element {
+  type: "element";
+  name: string;
+  attributes: Entry[];
+  children: Expr[];
   line: number;
 }
 
@@ -41,11 +58,19 @@ export interface Fn {
   bindings: Binding[];
   body: Expr;
   isArrow: boolean;
+  decorators?: Call[];
 }
 
 export interface Class {
   type: "class";
+  name: string;
+  line: number;
   parent?: Expr;
+  /** Further bases, interfaces, traits and embedded types. */
+  mixins?: Expr[];
+  decorators?: Call[];
+  /** Statements of its body that declare no member, such as Ruby's `has_many`. */
+  body?: Expr[];
   members: Entry[];
   statics: Entry[];
 }
@@ -62,6 +87,10 @@ export interface Export {
 export interface Entry {
   key?: Expr;
   value: Expr;
+  /** These three are for the members of a class. */
+  line?: number;
+  annotation?: string;
+  decorators?: Call[];
 }
 
 /** One name of a pattern, and the keys that lead to its value: `{ a: [b] }` gives b the path a, 0. */
@@ -70,6 +99,7 @@ export interface Binding {
   path: string[];
   line: number;
   fallback?: Expr;
+  annotation?: string;
   /** Set on `...rest`, whose last key is where the rest starts. */
   isRest?: true;
 }
@@ -86,19 +116,28 @@ export function walk(nodes: readonly Expr[], all: Expr[] = []): Expr[] {
 }
 
 function partsOf(node: Expr): Expr[] {
-  const entries = (list: Entry[]) => list.flatMap(({ key, value }) => (key ? [key, value] : value));
+  const entries = (list: Entry[]) =>
+    list.flatMap(({ key, value, decorators = [] }) => [...decorators, ...(key ? [key] : []), value]);
   const fallbacks = "bindings" in node ? node.bindings.flatMap(({ fallback }) => fallback ?? []) : [];
   switch (node.type) {
     case "object":
       return entries(node.entries);
     case "class":
-      return [node.parent ?? OTHER, ...entries(node.members), ...entries(node.statics)];
+      return [
+        ...(node.decorators ?? []),
+        node.parent ?? OTHER,
+        ...entries(node.members),
+        ...entries(node.statics),
+        ...(node.body ?? []),
+      ];
+    case "element":
+      return [...entries(node.attributes), ...node.children];
     case "member":
       return [node.object, node.key];
     case "call":
-      return [node.callee, ...node.args];
+      return [node.callee, ...node.args, ...entries(node.named ?? [])];
     case "function":
-      return [...fallbacks, node.body];
+      return [...(node.decorators ?? []), ...fallbacks, node.body];
     case "loop":
       return [...fallbacks, node.over, node.body];
     case "assign":

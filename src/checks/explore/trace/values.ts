@@ -1,5 +1,5 @@
 import type { SourceFile } from "../../../repo/cite.js";
-import type { Call, Class, Fn } from "./syntax.js";
+import type { Call, Class, Fn } from "../syntax/syntax.js";
 
 /** What an expression is known to be without running it. `undefined` is "not set", which lets a default apply. */
 export type Value = undefined | string | Value[] | Unknown | Lazy | Bag | Closure | ClassValue | Foreign | Native;
@@ -50,6 +50,8 @@ export interface Native {
 export interface Site {
   file: SourceFile;
   call: Call;
+  /** The arguments that were passed by name. */
+  named?: Bag;
 }
 
 export const UNKNOWN: Unknown = { kind: "unknown" };
@@ -125,6 +127,8 @@ export class Scope {
   readonly names = new Map<string, Value>();
   /** What the enclosing function has returned so far, on any branch. */
   readonly result: { value: Value };
+  /** On a file's own scope: what a name means that it does not declare. */
+  undeclared?: (name: string) => Value;
 
   constructor(
     readonly file: SourceFile,
@@ -146,7 +150,8 @@ export class Scope {
   }
 
   get(name: string): Value {
-    const { names } = this.owner(name);
-    return names.has(name) ? names.get(name) : UNKNOWN;
+    const owner = this.owner(name);
+    const { names } = owner;
+    return names.has(name) ? names.get(name) : (owner.undeclared?.(name) ?? UNKNOWN);
   }
 }

@@ -1,7 +1,7 @@
 import type { SourceFile } from "../../../repo/cite.js";
+import type { Call, Class, Entry, Expr, Fn } from "../syntax/syntax.js";
 import { builtinMethod, globals } from "./builtins.js";
 import { dataOperations, pick } from "./data.js";
-import type { Call, Class, Entry, Expr, Fn } from "./syntax.js";
 import {
   type Bag,
   bag,
@@ -24,6 +24,8 @@ export interface Host {
   parse(file: SourceFile): Expr[];
   /** The project's file that an import names, or the value of a package. */
   resolve(importer: SourceFile, specifier: string): { file: SourceFile } | { value: Value };
+  /** A name that a file uses and does not declare, such as one from another file of its package. */
+  undeclared?(file: SourceFile, name: string): Value;
   /** Whether code that nothing was seen to call is beside the point, such as a request handler. */
   isBeside(code: Fn | Class): boolean;
   /** A method was called on something that could not be traced. */
@@ -60,7 +62,7 @@ export class Tracer {
         unfinished.add(file);
       }
     };
-    for (const file of files) attempt(file, () => this.#load(file));
+    for (const file of files) attempt(file, () => this.load(file));
     const roots = new Set(starts);
     const tried = new Map<Fn | Class, number>();
     for (const value of this.#uncalled) {
@@ -73,13 +75,20 @@ export class Tracer {
     return [...unfinished];
   }
 
-  #load(file: SourceFile): Value {
+  /** Calls a traced function for a rule, as a framework calls a plugin or the body of a group. */
+  call(callee: Value, args: Value[], site?: Site): Value {
+    return this.#call(callee, args, site && { file: site.file, call: site.call });
+  }
+
+  /** What a file exports. */
+  load(file: SourceFile): Value {
     let module = this.#modules.get(file.path);
     if (!module) {
       const exports = bag();
       module = bag([["exports", exports]]);
       this.#modules.set(file.path, module);
       const scope = new Scope(file);
+      scope.undeclared = (name) => this.host.undeclared?.(file, name);
       for (const [name, value] of globals()) scope.names.set(name, value);
       scope.names.set("module", module).set("exports", exports);
       this.#block(this.host.parse(file), scope);
@@ -123,7 +132,10 @@ export class Tracer {
       case "call":
         return this.#callSite(node, scope);
       case "function":
-        return this.#defer({ kind: "closure", code: node, scope });
+        return this.#decorate(this.#defer({ kind: "closure", code: node, scope }), node, scope);
+      case "element":
+        [...node.attributes.map(({ value }) => value), ...node.children].forEach(evaluate);
+        break;
       case "class": {
         const value: ClassValue = { kind: "class", code: node, scope, statics: bag() };
         this.#data.fill(value.statics, node.statics, scope.withThis(value));
@@ -131,7 +143,7 @@ export class Tracer {
       }
       case "import": {
         const target = this.host.resolve(scope.file, node.from);
-        return "file" in target ? lazy(() => this.#load(target.file)) : target.value;
+        return "file" in target ? lazy(() => this.load(target.file)) : target.value;
       }
       case "declare":
         this.#data.bind(node.bindings, node.value && evaluate(node.value), scope);
@@ -165,8 +177,17 @@ export class Tracer {
     return value;
   }
 
+  /** Only a rule's own decorators are applied. Any other is taken to leave the function as it is. */
+  #decorate(value: Value, { decorators = [] }: Fn, scope: Scope): Value {
+    for (const call of decorators) {
+      const decorator = force(this.#evaluate(call, scope));
+      if (is(decorator, "native")) decorator.call?.([value], { file: scope.file, call });
+    }
+    return value;
+  }
+
   #callSite(call: Call, scope: Scope): Value {
-    const site = { file: scope.file, call };
+    const site = { file: scope.file, call, named: call.named && this.#data.fill(bag(), call.named, scope) };
     if (call.callee.type !== "member") {
       const callee = this.#evaluate(call.callee, scope);
       const self = call.isNew ? bag() : undefined;
@@ -190,7 +211,9 @@ export class Tracer {
     return this.#enter(callee, args, () => {
       const scope = new Scope(callee.scope.file, callee.scope, true);
       if (!callee.code.isArrow) scope.names.set("this", callee.self ?? self ?? UNKNOWN);
-      this.#evaluate(callee.code.body, this.#data.bind(callee.code.bindings, args, scope));
+      this.#data.bind(callee.code.bindings, args, scope);
+      for (const [name, value] of site?.named?.props ?? []) if (scope.names.has(name)) scope.names.set(name, value);
+      this.#evaluate(callee.code.body, scope);
       return scope.result.value;
     });
   }

@@ -1,5 +1,5 @@
+import type { Binding, Entry, Expr } from "../syntax/syntax.js";
 import { MAX_ITEMS } from "./builtins.js";
-import type { Binding, Entry, Expr } from "./syntax.js";
 import { type Bag, bag, either, force, is, lazy, member, type Scope, UNKNOWN, type Value } from "./values.js";
 
 /** How traced code builds, takes apart and changes its lists, objects and variables. */

@@ -1,0 +1,5 @@
+import type { Found } from "../facts.js";
+
+export function find(): Found {
+  return { facts: [] };
+}
