@@ -110,6 +110,7 @@ export function buildProgram(perform: Perform): Command {
   program.commandsGroup("Team:");
   add(program, "init", "write config.json, never over an existing file", "init")
     .option("--roles", "copy agents/ and prompts/ too")
+    .option("--requirements", "write a starter document that lists the endpoints and pages still to be described")
     .option("--mcp", "add the MCP server to the settings of Claude Code, VS Code and Cursor")
     .addOption(
       new Option("--template <name>", "the chart to start from (default: requirements)").choices([

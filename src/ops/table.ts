@@ -71,6 +71,7 @@ export const operations = {
     {
       roles: z.boolean().optional(),
       mcp: z.boolean().optional(),
+      requirements: z.boolean().optional(),
       template: z.enum(["requirements", "code-review", "trio"]).default("requirements"),
     },
     z.object({ written: Names, kept: Names }),

@@ -98,11 +98,22 @@ export type Finding = z.infer<typeof Finding>;
 
 /** The kinds of fact that each aspect of the map is the specialist for. */
 export const ASPECT_KINDS: Readonly<Record<string, readonly string[]>> = {
-  tech: ["language", "framework", "runtime", "package_manager", "dependency", "script", "architecture", "constraint"],
+  tech: [
+    "language",
+    "framework",
+    "runtime",
+    "package_manager",
+    "dependency",
+    "script",
+    "workspace",
+    "architecture",
+    "constraint",
+    "uncovered",
+  ],
   domain: ["entity", "rule", "relation", "state", "role", "term"],
   ui: ["page", "component", "ui"],
-  integration: ["endpoint", "service", "queue", "config"],
-  nfr: ["auth", "security", "performance", "availability", "scalability", "observability", "operations"],
+  integration: ["endpoint", "operation", "service", "queue", "config"],
+  nfr: ["auth", "security", "performance", "availability", "scalability", "observability", "operations", "not_found"],
 };
 
 const ASPECT_OF_KIND = new Map(

@@ -5,8 +5,10 @@ import type { Scope } from "../repo/scope.js";
 import { count, type Say } from "../text/locale.js";
 import { clip, groupBy, listSome } from "../text/strings.js";
 import { appendix, conflictTable, header, notDone, questionList, type ReportContext, sourcesOf } from "./context.js";
+import { entityDiagram } from "./entity-diagram.js";
 import { factTable } from "./facts.js";
 import { blocks, bullets, table, text } from "./markdown.js";
+import { routeGroups } from "./route-groups.js";
 
 interface Section {
   readonly label: string;
@@ -14,6 +16,8 @@ interface Section {
   /** Headings, and the kinds of fact under each. Other kinds follow under their own names. */
   readonly parts: Readonly<Record<string, readonly string[]>>;
 }
+
+const SAFEGUARDS = (ASPECT_KINDS.nfr ?? []).filter((kind) => kind !== "not_found");
 
 /** The sections of the specification, by aspect. A role of a project's own adds one. */
 const SECTIONS = new Map<string, Section>([
@@ -24,8 +28,9 @@ const SECTIONS = new Map<string, Section>([
       title: "Tech Stack",
       parts: {
         "Languages & Frameworks": ["language", "framework", "runtime", "package_manager"],
-        Dependencies: ["dependency"],
+        Workspaces: ["workspace"],
         Scripts: ["script"],
+        Dependencies: ["dependency"],
       },
     },
   ],
@@ -50,20 +55,34 @@ const SECTIONS = new Map<string, Section>([
     {
       label: "Integration",
       title: "External Integrations",
-      parts: { Endpoints: ["endpoint"], Services: ["service", "queue"], Configuration: ["config"] },
+      parts: {
+        Endpoints: ["endpoint"],
+        "GraphQL Operations": ["operation"],
+        Services: ["service", "queue"],
+        Configuration: ["config"],
+      },
     },
   ],
-  ["nfr", { label: "NFR", title: "Non-Functional Requirements", parts: { Safeguards: ASPECT_KINDS.nfr ?? [] } }],
+  [
+    "nfr",
+    {
+      label: "NFR",
+      title: "Non-Functional Requirements",
+      parts: { Safeguards: SAFEGUARDS, "Looked For and Not Found": ["not_found"] },
+    },
+  ],
 ]);
 
 /** The explorers' own pages hold the rest. */
-const MAX_ROWS = 150;
+const MAX_ROWS = 25;
+const MAX_ROUTES = 60;
+const MAX_QUESTIONS = 20;
 
 /** `02_context_unified.md`. */
 export function contextReport(context: Context, scope: Scope | undefined, report: ReportContext): string {
   const { say } = report;
   const byAspect = groupBy(
-    context.facts.filter((fact) => fact.verified),
+    context.facts.filter((fact) => fact.verified && fact.kind !== "uncovered"),
     (fact) => fact.aspect,
   );
   const aspects = [...new Set([...SECTIONS.keys(), ...byAspect.keys()])].map((aspect) => ({
@@ -72,7 +91,9 @@ export function contextReport(context: Context, scope: Scope | undefined, report
     envelopes: context.envelopes.filter((envelope) => aspectOfAgent(envelope.agent_id) === aspect),
   }));
   const unverified = context.facts.filter((fact) => !fact.verified);
-  const maxRows = report.pages.size > 0 ? MAX_ROWS : Number.POSITIVE_INFINITY;
+  // Outside envelopes have no pages of their own to hold the rest.
+  const isShort = report.pages.size > 0;
+  const questions = context.open_questions.slice(0, isShort ? MAX_QUESTIONS : undefined);
   return blocks(
     "# Unified Context Analysis",
     header(report, sourcesOf(context), scopeLine(scope, say)),
@@ -89,8 +110,8 @@ export function contextReport(context: Context, scope: Scope | undefined, report
         ];
       }),
     ),
-    bullets(notDone(context, report)),
-    aspects.map(({ section, facts }) => [`## ${text(section.title)}`, sectionBody(section, facts, maxRows, say)]),
+    bullets([...notDone(context, report), ...uncovered(context.facts, say)]),
+    aspects.map(({ section, facts }) => [`## ${text(section.title)}`, sectionBody(section, facts, isShort, say)]),
     unverified.length > 0 && [
       "## Unverified Claims",
       say(
@@ -102,7 +123,8 @@ export function contextReport(context: Context, scope: Scope | undefined, report
     "## Conflicts Resolved",
     conflictTable(context.conflicts, say),
     "## Open Questions (Unified)",
-    questionList(context.open_questions, say),
+    questionList(questions, say),
+    elsewhere(context.open_questions.length - questions.length, say),
     "## Appendix: Raw Outputs",
     appendix(context, report),
   );
@@ -117,7 +139,7 @@ function scopeLine(scope: Scope | undefined, say: Say): string {
   );
 }
 
-function sectionBody({ parts }: Section, facts: readonly Fact[], maxRows: number, say: Say): string[] {
+function sectionBody({ parts }: Section, facts: readonly Fact[], isShort: boolean, say: Say): string[] {
   if (facts.length === 0) return [say("Nothing was found.", "該当するものは見つかりませんでした。")];
   const byKind = groupBy(facts, (fact) => fact.kind);
   const placed = Object.values(parts).flat();
@@ -128,16 +150,60 @@ function sectionBody({ parts }: Section, facts: readonly Fact[], maxRows: number
   ];
   return headed.flatMap(([heading, kinds]) => {
     const rows = kinds.flatMap((kind) => inReadingOrder(byKind.get(kind) ?? []));
-    const more = rows.length - maxRows;
+    const [kind] = kinds;
     if (rows.length === 0) return [];
+    const isRoutes = kind === "endpoint" || kind === "page";
+    if (isShort && isRoutes && rows.length > MAX_ROUTES)
+      return [
+        `### ${heading}`,
+        ...routeGroups(rows, say),
+        say(
+          `All ${rows.length} are on the explorer's own page.`,
+          `全 ${rows.length} 件は Explorer のページにあります。`,
+        ),
+      ];
+    const shown =
+      isShort && !isRoutes
+        ? firstOfEach(rows).map((it) => ({ ...it, value: clip(it.value, 160), evidence: it.evidence.slice(0, 1) }))
+        : rows;
     return [
       `### ${text(heading)}`,
-      factTable(rows.slice(0, maxRows), say, { withKind: kinds.length > 1, withQuotes: false }),
-      more > 0
-        ? say(`${more} more are on the explorer's own page.`, `残り ${more} 件は各 Explorer のページにあります。`)
-        : "",
+      ...(kind === "entity" ? entityDiagram(facts, say) : []),
+      factTable(shown, say, { withKind: kinds.length > 1, withQuotes: false }),
+      elsewhere(rows.length - shown.length, say),
     ];
   });
+}
+
+/** As many as a table holds, shared among their kinds. A model's facts get a share of their own. */
+function firstOfEach(rows: readonly Fact[]): Fact[] {
+  const ranked = [...groupBy(rows, ({ kind, origin }) => `${kind} ${origin}`).values()].flatMap((same) => [
+    ...same.entries(),
+  ]);
+  const kept = new Set(
+    ranked
+      .sort(([a], [b]) => a - b)
+      .slice(0, MAX_ROWS)
+      .map(([, fact]) => fact),
+  );
+  return rows.filter((fact) => kept.has(fact));
+}
+
+function elsewhere(more: number, say: Say): string {
+  return more > 0
+    ? say(`${more} more are on the explorer's own page.`, `残り ${more} 件は各 Explorer のページにあります。`)
+    : "";
+}
+
+function uncovered(facts: readonly Fact[], say: Say): string[] {
+  const names = text(facts.flatMap(({ kind, key }) => (kind === "uncovered" ? key : [])).join(", "));
+  if (names === "") return [];
+  return [
+    say(
+      `No rule reads the routes, pages or entities of: ${names}. What they define is missing from this map unless a model added it.`,
+      `次のルート、ページ、エンティティを読むルールはありません: ${names}。モデルが補ったものを除き、この一覧には含まれません。`,
+    ),
+  ];
 }
 
 /** Endpoints by path rather than by method, and the largest language first. */
@@ -154,11 +220,11 @@ function highlights(facts: readonly Fact[], say: Say): string {
   const byKind = groupBy(facts, (fact) => fact.kind);
   const keys = (kind: string) => inReadingOrder(byKind.get(kind) ?? []).map(nameOf);
   const more = (n: number) => say(` and ${n} more`, ` ほか ${n} 件`);
-  const named = ["language", "framework", "ui", "service", ...(ASPECT_KINDS.nfr ?? [])].flatMap((kind) =>
-    keys(kind).slice(0, 4),
-  );
+  const named = ["language", "framework", "ui", "service", ...SAFEGUARDS].flatMap((kind) => keys(kind).slice(0, 4));
+  const absent =
+    keys("not_found").length > 0 && `${say("not found", "見つからない対策")}: ${keys("not_found").join(", ")}`;
   return (
-    [tally(facts, say), listSome([...new Set(named)], 8, more)].filter(Boolean).join("; ") ||
+    [tally(facts, say), listSome([...new Set(named)], 8, more), absent].filter(Boolean).join("; ") ||
     listSome(
       facts.map((fact) => clip(fact.key, 40)),
       5,

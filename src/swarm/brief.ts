@@ -3,7 +3,7 @@ import type { Parsed } from "../model/json-reply.js";
 import { estimateTokens, type JsonSchema } from "../model/model.js";
 import type { Fact, FactDraft } from "../reduce/shapes.js";
 import { maskSecrets } from "../text/secrets.js";
-import { clip } from "../text/strings.js";
+import { clip, groupBy } from "../text/strings.js";
 import { linesWithin } from "./tools/tool.js";
 
 /** What a model is asked about. If the items do not fit one request they are split among several, never cut. */
@@ -75,13 +75,21 @@ export function digestBlock(name: string, lines: readonly string[], allowance: n
   return [dataBlock(name, shown.join("\n"))];
 }
 
-/** Dependencies and settings are many and say little, so they are the first to be left out. */
+/** Ten of each kind at a time, so that a cut leaves some of every kind. Dependencies and settings say least, and come last. */
 export function factLines(facts: readonly (FactDraft | Fact)[]): string[] {
   const weight = ({ kind }: FactDraft) => Number(["dependency", "config", "script"].includes(kind));
-  return facts
-    .filter((fact) => !("verified" in fact) || fact.verified)
-    .sort((a, b) => weight(a) - weight(b))
-    .map(({ kind, key, value, evidence: [place] }) =>
-      [`${kind} ${key}`, value && `: ${clip(value, 300)}`, place && ` (${place.path})`].join(""),
+  const believed = facts.filter((fact) => !("verified" in fact) || fact.verified);
+  return [...groupBy(believed, ({ kind }) => kind).values()]
+    .flatMap((same) => same.map((fact, i) => ({ fact, turn: Math.floor(i / 10) })))
+    .sort((a, b) => weight(a.fact) - weight(b.fact) || a.turn - b.turn)
+    .map(
+      ({
+        fact: {
+          kind,
+          key,
+          value,
+          evidence: [place],
+        },
+      }) => [`${kind} ${key}`, value && `: ${clip(value, 300)}`, place && ` (${place.path})`].join(""),
     );
 }

@@ -17,12 +17,18 @@ const WORKSPACE = "${workspaceFolder}";
 /** A dependency of the project is not on the PATH. */
 const INSTALLED_HERE = "node_modules/animaworks/dist/cli/main.js";
 
+const STARTER = "docs/requirements/user-stories.md";
+
 /** The packaged chart is the requirements team. The others lie in `templates/`, with any roles that they need. */
-export function init(invocation: Invocation, input: { roles?: boolean; mcp?: boolean; template: string }) {
-  const { roles, mcp, template } = input;
+export async function init(
+  invocation: Invocation,
+  input: { roles?: boolean; mcp?: boolean; requirements?: boolean; template: string },
+) {
+  const { roles, mcp, requirements, template } = input;
   const root = rootOf(invocation);
   // Worked out first, so that one broken file leaves all of them as they were.
   const editors = mcp ? editorSettings(root, invocation) : [];
+  const starter = requirements && (await (await import("./starter.js")).starterText(invocation));
   const config = typeof invocation.config === "string" ? invocation.config : "config.json";
   const source = template === "requirements" ? PACKAGE_ROOT : join(PACKAGE_ROOT, "templates", template);
   const filesOf = (base: string, folder: string) =>
@@ -38,6 +44,7 @@ export function init(invocation: Invocation, input: { roles?: boolean; mcp?: boo
   for (const [to, from] of copies) (createFile(root, to, readFileSync(from), to === config) ? written : kept).push(to);
   // A config that was here already may be a stranger's, and only `trust` vouches for that.
   if (written.includes("config.json")) trustProject(root);
+  if (starter) (createFile(root, STARTER, starter) ? written : kept).push(STARTER);
   for (const { file, save } of editors) (save() ? written : kept).push(file);
   return { written, kept };
 }
@@ -95,7 +102,9 @@ function sharedFlags(root: string, { config, work, warn }: Invocation): string[]
 export function createFile(root: string, file: string, content: string | Buffer, isNamed = false): boolean {
   const path = resolve(root, file);
   if (lstatSync(path, { throwIfNoEntry: false })) return false;
-  if (!isNamed && existsSync(dirname(path))) ownFile(root, dirname(file));
+  let folder = dirname(file);
+  while (!isNamed && folder !== "." && !existsSync(resolve(root, folder))) folder = dirname(folder);
+  if (!isNamed && folder !== ".") ownFile(root, folder);
   try {
     mkdirSync(dirname(path), { recursive: true });
     writeFileSync(path, content, { flag: "wx" });

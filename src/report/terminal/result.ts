@@ -7,6 +7,7 @@ import { clip, oneLine } from "../../text/strings.js";
 import type { TaskAnswer } from "../task.js";
 import { tally } from "../unified-context.js";
 import { decisionOf } from "../verdict.js";
+import { mapText } from "./map.js";
 import { reviewText } from "./review.js";
 import { columns } from "./tree.js";
 
@@ -33,8 +34,13 @@ export function resultText(result: Summed, say: Say): string[] {
     ...blockers,
     ...result.warnings.filter((it) => !blockers.includes(it) && /did not finish|完了していません/.test(it)),
   ];
+  // With no requirement to judge, the map is what a run has to show.
+  const leadsWithMap = result.command === "run" && gate?.result === "blocked" && result.findings.length === 0;
+  const map = result.facts.length > 0 && (leadsWithMap || result.command === "explore") ? mapText(result, say) : [];
   return [
+    ...(leadsWithMap && map.length > 0 ? [say("MAP", "コードの概要"), ...map, ""] : []),
     verdict,
+    ...(leadsWithMap ? [] : map),
     ...notes.map((note) => `  ${oneLine(note)}`),
     ...reviewText(result, say),
     "",
