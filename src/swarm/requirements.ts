@@ -114,8 +114,8 @@ function searchPaths({ repo, settings, say }: Pick<Scene, "repo" | "settings" | 
       );
     gaps.push(
       say(
-        `No requirements were found. Looked in: ${places}. Add a file there, or set "requirements" in config.json.${cause}`,
-        `要件が見つかりません。探した場所: ${places}。ファイルを追加するか、config.json の "requirements" を設定してください。${cause}`,
+        `No requirements were found. Looked in: ${places}. Add a file there, run \`animaworks init --requirements\` to start one, or set "requirements" in config.json.${cause}`,
+        `要件が見つかりません。探した場所: ${places}。ファイルを追加するか、\`animaworks init --requirements\` でひな形を作るか、config.json の "requirements" を設定してください。${cause}`,
       ),
     );
   }

@@ -15,7 +15,7 @@ export function unmentioned(documents: readonly Document[], facts: readonly Fact
   if (own.length === 0 || kinds.length === 0) return [];
   const wanted = new Set(kinds.flatMap(({ all }) => all.flatMap(nameOf)));
   const linesWith = new Map([...wanted].map((word) => [word, new Set<number>()]));
-  for (const [i, line] of own.flatMap(({ file }) => file.lines).entries()) {
+  for (const [i, line] of own.flatMap(requiringLines).entries()) {
     const words = wordsOf(line);
     // "Sign in" and "log out" are one word in a path.
     for (const [n, word] of words.entries()) {
@@ -28,6 +28,11 @@ export function unmentioned(documents: readonly Document[], facts: readonly Fact
     return !first || [...first].some((line) => others.every((lines) => lines.has(line)));
   };
   return kinds.map(({ kind, all }) => ({ kind, total: all.length, parts: all.filter((fact) => !isMentioned(fact)) }));
+}
+
+/** A list of what is still to be described, or a note, is no requirement. */
+function requiringLines({ file, stories, requirements }: Document): string[] {
+  return [...stories, ...requirements].flatMap(({ line, endLine }) => file.lines.slice(line - 1, endLine));
 }
 
 /** Of a route, the last two segments that are names. */
