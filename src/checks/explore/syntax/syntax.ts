@@ -3,7 +3,7 @@
  * so the parser's tree can be freed, and a script can be cached or sent between threads.
  */
 export type Expr =
-  | { type: "text"; text: string }
+  | { type: "text"; text: string; isSymbol?: true }
   /** A number, a regular expression, `true`, `false` or `null`. */
   | { type: "literal"; text: string }
   | { type: "name"; name: string }
@@ -66,6 +66,7 @@ export interface Class {
   name: string;
   line: number;
   parent?: Expr;
+  isAbstract?: boolean;
   /** Further bases, interfaces, traits and embedded types. */
   mixins?: Expr[];
   decorators?: Call[];
