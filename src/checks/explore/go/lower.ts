@@ -1,6 +1,247 @@
 import type { Node } from "@vscode/tree-sitter-wasm";
-import type { Expr } from "../syntax/syntax.js";
+import { annotationOf, childrenOf, lineOf, lowering, other } from "../syntax/nodes.js";
+import { type Binding, type Call, type Class, type Entry, type Expr, type Fn, OTHER } from "../syntax/syntax.js";
 
-export function lowerScript(_root: Node): Expr[] {
-  return [];
+/**
+ * A script is a flat list of declarations. A method is named `Type.Method` and takes its receiver first. A type is a
+ * class, a struct's tags are decorators, and an embedded field has no key. Pointers are dropped.
+ */
+export function lowerScript(root: Node): Expr[] {
+  return childrenOf(root).flatMap(statements);
+}
+
+const lower = lowering(lowerNode);
+const name = (text: string): Expr => ({ type: "name", name: text });
+const text = (value: string): Expr => ({ type: "text", text: value });
+
+function statements(node: Node): Expr[] {
+  if (/^(?:(?:import|var|type)_declaration|(?:import_spec|var_spec|statement)_list)$/.test(node.type)) {
+    return childrenOf(node).flatMap(statements);
+  }
+  if (node.type === "var_spec") return declare(fields(node, "name"), node.childForFieldName("value"), node);
+  if (node.type === "short_var_declaration") {
+    return declare(childrenOf(node.childForFieldName("left")), node.childForFieldName("right"));
+  }
+  if (node.type !== "const_declaration") return [lower(node)];
+  let typed: Node | undefined;
+  return childrenOf(node).flatMap((spec) => {
+    // A constant without a value repeats the type of the one above it.
+    if (spec.childForFieldName("value")) typed = spec;
+    return declare(fields(spec, "name"), spec.childForFieldName("value"), typed);
+  });
+}
+
+function lowerNode(node: Node): Expr {
+  const field = (key: string) => node.childForFieldName(key);
+  switch (node.type) {
+    case "interpreted_string_literal":
+    case "raw_string_literal":
+      return text(stringOf(node));
+    case "identifier":
+    case "type_identifier":
+    case "package_identifier":
+      return name(node.text);
+    case "int_literal":
+    case "float_literal":
+    case "true":
+    case "false":
+    case "nil":
+      return { type: "literal", text: node.type === "nil" ? "null" : node.text.slice(0, 200) };
+    case "expression_statement":
+    case "parenthesized_expression":
+    case "unary_expression":
+    case "type_assertion_expression":
+    case "literal_element":
+    case "pointer_type":
+    case "generic_type":
+      return lower(childrenOf(node)[0]);
+    case "variadic_argument":
+      return { type: "spread", value: lower(childrenOf(node)[0]) };
+    case "binary_expression": {
+      const parts = [lower(field("left")), lower(field("right"))];
+      return field("operator")?.type === "+" ? { type: "concat", parts } : other(parts);
+    }
+    case "selector_expression":
+    case "qualified_type": {
+      const key = field("field") ?? field("name") ?? node;
+      const object = lower(field("operand") ?? field("package"));
+      return { type: "member", object, key: text(key.text), line: lineOf(key) };
+    }
+    case "index_expression":
+      return { type: "member", object: lower(field("operand")), key: lower(field("index")), line: lineOf(node) };
+    case "call_expression":
+      return call(lower(field("function")), childrenOf(field("arguments")).map(lower), field("arguments") ?? node);
+    case "composite_literal":
+      return composite(field("type"), field("body") ?? node);
+    case "literal_value":
+      return composite(null, node);
+    case "block":
+    case "if_statement":
+    case "expression_case":
+    case "default_case":
+      return { type: "block", parts: childrenOf(node).flatMap(statements) };
+    case "for_statement":
+      return lowerLoop(node);
+    case "assignment_statement": {
+      const values = childrenOf(field("right")).map(lower);
+      const targets = childrenOf(field("left")).map(lower);
+      const parts = targets.map((target, index): Expr => {
+        const value = values[index] ?? OTHER;
+        if (field("operator")?.type !== "=") return { type: "assign", target, value: other([value]) };
+        const isFirstOfMany = values.length < targets.length && value.type === "call";
+        const first: Expr = { type: "member", object: value, key: text("0"), line: lineOf(node) };
+        return { type: "assign", target, value: isFirstOfMany ? first : value };
+      });
+      return other(parts);
+    }
+    case "return_statement":
+      return lowerReturn(childrenOf(childrenOf(node)[0]).map(lower));
+    case "func_literal":
+      return lowerFunction(node);
+    case "function_declaration":
+    case "method_declaration": {
+      const value = lowerFunction(node);
+      const owner = field("receiver") ? `${/\w+/.exec(value.bindings[0]?.annotation ?? "")?.[0]}.` : "";
+      const bindings = [{ name: owner + field("name")?.text, path: [], line: lineOf(node) }];
+      return { type: "declare", bindings, value, hoisted: true };
+    }
+    case "type_spec":
+    case "type_alias":
+      return { type: "declare", bindings: [bindingOf(field("name") ?? node)], value: lowerType(node) };
+    case "import_spec": {
+      const from = stringOf(field("path"));
+      const usual = from.replace(/[/.]v\d+$/, "").replace(/^.*\//, "");
+      const bindings = [{ name: field("name")?.text ?? usual, path: [], line: lineOf(node) }];
+      return { type: "declare", bindings, value: { type: "import", from } };
+    }
+    case "package_clause":
+      return OTHER;
+    default:
+      return other(childrenOf(node).flatMap(statements));
+  }
+}
+
+function fields(node: Node, key: string): Node[] {
+  return node.childrenForFieldName(key).filter((child): child is Node => child?.isNamed === true);
+}
+
+function stringOf(node: Node | null): string {
+  const inner = node?.text.slice(1, -1) ?? "";
+  return node?.type === "raw_string_literal" ? inner : inner.replace(/\\(["\\])/g, "$1");
+}
+
+function bindingOf(node: Node, path: string[] = [], type?: Node | null): Binding {
+  return { name: node.text, path, line: lineOf(node), annotation: annotationOf(type) };
+}
+
+function call(callee: Expr, args: Expr[], at: Node): Call {
+  return { type: "call", callee, args, isNew: false, line: lineOf(at) };
+}
+
+function declare(names: Node[], list: Node | null, spec?: Node): Expr[] {
+  const type = spec?.childForFieldName("type");
+  const values = childrenOf(list).map(lower);
+  const [value] = values;
+  if (value?.type === "call" && values.length < names.length) {
+    return [{ type: "declare", bindings: names.map((one, index) => bindingOf(one, [`${index}`], type)), value }];
+  }
+  return names.map((one, index) => ({ type: "declare", bindings: [bindingOf(one, [], type)], value: values[index] }));
+}
+
+/** `return nil, err` and `return T{}, err` say nothing of what the caller goes on with. */
+function lowerReturn(values: Expr[]): Expr {
+  const [first, ...rest] = values;
+  if (!first) return OTHER;
+  if (rest.length === 0) return { type: "return", value: first };
+  const isEmpty = first.type === "call" && first.isNew && first.args.length === 0 && !first.named?.length;
+  const hasFailed = (first.type === "literal" || isEmpty) && rest.at(-1)?.type !== "literal";
+  return hasFailed ? other(values) : { type: "return", value: { type: "array", parts: values } };
+}
+
+/** The keyword `range` is a call that gives pairs. */
+function lowerLoop(node: Node): Expr {
+  const clause = childrenOf(node).find(({ type }) => type === "range_clause");
+  if (!clause) return { type: "block", parts: childrenOf(node).map(lower) };
+  return {
+    type: "loop",
+    bindings: childrenOf(clause.childForFieldName("left")).map((one, index) => bindingOf(one, [`${index}`])),
+    over: call(name("range"), [lower(clause.childForFieldName("right"))], clause),
+    body: lower(node.childForFieldName("body")),
+  };
+}
+
+/** The items of a slice or a map may leave out their type. */
+function composite(type: Node | null, body: Node): Expr {
+  const inner = type?.childForFieldName("element") ?? type?.childForFieldName("value");
+  const item = (node: Node | undefined) => {
+    const [value] = childrenOf(node);
+    return inner && value?.type === "literal_value" ? composite(inner, value) : lower(value);
+  };
+  const keys = type?.type === "struct_type" ? membersOf(type) : [];
+  const parts: Expr[] = [];
+  const entries: Entry[] = [];
+  for (const [index, node] of childrenOf(body).entries()) {
+    if (node.type === "keyed_element") {
+      const [left, right] = childrenOf(node);
+      const key = item(left);
+      entries.push({ key: key.type === "name" && !inner ? text(key.name) : key, value: item(right) });
+    } else if (keys[index]) entries.push({ key: keys[index].key, value: item(node) });
+    else parts.push(item(node));
+  }
+  const callee = inner || keys.length > 0 ? OTHER : lower(type);
+  if (callee !== OTHER) return { ...call(callee, parts, body), named: entries, isNew: true };
+  return entries.length > 0 || type?.type === "map_type" ? { type: "object", entries } : { type: "array", parts };
+}
+
+function lowerFunction(node: Node): Fn {
+  const bindings = ["receiver", "parameters"]
+    .flatMap((key) => parametersOf(node.childForFieldName(key)))
+    .map((binding, index) => ({ ...binding, path: [`${index}`] }));
+  const result = node.childForFieldName("result");
+  const named = result?.type === "parameter_list" ? parametersOf(result).filter((one) => one.name !== "_") : [];
+  const parts: Expr[] = [
+    ...named.map((one): Expr => ({ type: "declare", bindings: [one] })),
+    ...childrenOf(node.childForFieldName("body")).flatMap(statements),
+    lowerReturn(named.map((one) => name(one.name))),
+  ];
+  return { type: "function", bindings, body: { type: "block", parts }, isArrow: true };
+}
+
+function parametersOf(list: Node | null): Binding[] {
+  return childrenOf(list).flatMap((node) => {
+    const type = node.childForFieldName("type");
+    const bindings = fields(node, "name").map((one) => bindingOf(one, [], type));
+    if (bindings.length === 0) return { ...bindingOf(node, [], type), name: "_" };
+    return node.type === "parameter_declaration"
+      ? bindings
+      : bindings.map((one) => ({ ...one, isRest: true as const }));
+  });
+}
+
+/** A type that is no struct has what it stands for as its parent. */
+function lowerType(node: Node): Class {
+  const type = node.childForFieldName("type");
+  const isStruct = type?.type === "struct_type";
+  return {
+    type: "class",
+    name: node.childForFieldName("name")?.text ?? "",
+    line: lineOf(node),
+    parent: isStruct ? undefined : name(annotationOf(type) ?? ""),
+    members: isStruct ? membersOf(type) : [],
+    statics: [],
+  };
+}
+
+function membersOf(struct: Node): Entry[] {
+  return childrenOf(childrenOf(struct)[0]).flatMap((node) => {
+    const tags = stringOf(node.childForFieldName("tag")).matchAll(/(\w{1,40}):"([^"]{0,2000})"/g);
+    const entry: Entry = {
+      value: OTHER,
+      line: lineOf(node),
+      annotation: annotationOf(node.childForFieldName("type")),
+      decorators: [...tags].map(([, key = "", value = ""]) => call(name(key), [text(value)], node)),
+    };
+    const names = fields(node, "name");
+    return names.length > 0 ? names.map((one) => ({ ...entry, key: text(one.text) })) : entry;
+  });
 }
