@@ -26,6 +26,8 @@ export interface Host {
   resolve(importer: SourceFile, specifier: string): { file: SourceFile } | { value: Value };
   /** A name that a file uses and does not declare, such as one from another file of its package. */
   undeclared?(file: SourceFile, name: string): Value;
+  /** The value of a number, `true`, `false` or `null`, which is otherwise unknown. */
+  literal?(text: string): Value;
   /** Whether code that nothing was seen to call is beside the point, such as a request handler. */
   isBeside(code: Fn | Class): boolean;
   /** A method was called on something that could not be traced. */
@@ -109,6 +111,8 @@ export class Tracer {
     switch (node.type) {
       case "text":
         return node.text;
+      case "literal":
+        return this.host.literal?.(node.text) ?? UNKNOWN;
       case "name":
         return scope.get(node.name);
       case "concat": {

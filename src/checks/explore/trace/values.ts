@@ -118,9 +118,9 @@ export function isOpaque(value: Value): boolean {
 export function either(a: Value, b: Value): Value {
   if (a === undefined || b === undefined) return a ?? b;
   const [first, second] = [force(a), force(b)];
-  if (first === second) return first;
+  if (first === second || first === undefined || second === undefined) return first ?? second;
   if (typeof first === "string" || typeof second === "string") return UNKNOWN;
-  return first === undefined || (isOpaque(first) && second !== undefined) ? second : first;
+  return isOpaque(first) ? second : first;
 }
 
 export class Scope {
