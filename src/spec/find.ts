@@ -25,6 +25,8 @@ const OTHER_PLACES = [
   ".specify/{,memory/}spec.md",
   ".kiro/specs/**/requirements.md",
   ".planning/requirements.md",
+  ".steering/*/requirements.md",
+  "{,docs/,doc/,docs/*/}{product,functional,non-functional,software,system,business}[-_]requirements.md",
   "{,docs/,doc/,docs/*/}{prd,srs,epics,stories,user stories,userstories,*[-_.]prd,prd[-_.]*}.md",
   "{,docs/,doc/,docs/*/}*{要件定義,要求仕様,ユーザーストーリー}*.md",
   "{,docs/}{jira*,*backlog,stories,requirements}.{csv,tsv}",

@@ -88,6 +88,8 @@ describeRules(COMPLETENESS, {
       `# Epic 1: Loans\n## Epic Statement\nAs a clerk, I want order.\n${DETAILED}`,
       [],
     ],
+    ["many stories above one list", kiro([], [], [], [FINE]), ["P2"]],
+    ["a story that was split", `# Story 1.2: Renew\n## Status: Split\n${TELLING}`, []],
     ["a withdrawn story", own(story(1), story(2, { title: "Fines (removed)", criteria: [] })), []],
   ],
   "no-failure-case": [

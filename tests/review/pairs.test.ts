@@ -88,3 +88,10 @@ it("takes a name that stands twice in an outline for no duplicate", () => {
   const outline = "## Requirements\n### Money\n- Expense tracking\n### Reports\n- Expense tracking";
   expect(linesFound(["duplicate", "near-duplicate"], { "spec.md": outline })).toEqual([]);
 });
+
+it.each([
+  "- FR-1: The page shall sort the Allowed table by name.\n- FR-2: The page shall sort the Blocked table by name.",
+  "**As a baker, I want to:**\n1. Buy flour\n\n**As a baker, I want to:**\n1. Sell bread",
+])("finds no pair in: %s", (text) => {
+  expect(linesFound(["duplicate", "contradiction", "malformed-story"], { "spec.md": text })).toEqual([]);
+});

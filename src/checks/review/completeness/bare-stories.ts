@@ -11,6 +11,8 @@ import { isShelved } from "./shelved.js";
 /** Labels that do the work of "Acceptance Criteria". */
 const STAND_IN =
   /\b(?:criteria|acceptance|done when|verification|expected (?:results?|outcomes?|behaviou?r)|(?:key|functional) requirements)\b|完了の定義|期待(?:結果|する動作)/i;
+const RETIRED = /^status\W{1,8}(?:split|archived|superseded|cancell?ed|obsolete|merged)\b/i;
+const AMENDS = /^の?(?:改訂|追記|削除)|^(?:amendment|revision)\b/i;
 const TELLS = /\bI (?:want|need|can|would like)\b|したい/i;
 
 export interface Bare {
@@ -32,12 +34,13 @@ export function bareStories(documents: readonly Document[]): (document: Document
     longest.set(identity(story), Math.max(longest.get(identity(story)) ?? 0, story.endLine - story.line));
   return (document) => {
     const { path, format, rows = [], stories } = document;
-    if (isReport(document)) return [];
+    const isRetired = stories.length === 1 && rows.slice(0, 5).some(({ key }) => RETIRED.test(key));
+    if (isReport(document) || isRetired) return [];
     const hasSiblings = stories.some(({ criteria }) => criteria.length > 0);
     const isSplit = stories.some(({ id }) => id !== null);
     let at = 0;
     return stories.flatMap((story) => {
-      if (story.criteria.length > 0 || isShelved(story)) return [];
+      if (story.criteria.length > 0 || isShelved(story) || AMENDS.test(story.title)) return [];
       while ((rows[at]?.line ?? Number.POSITIVE_INFINITY) <= story.line) at++;
       const from = at;
       while ((rows[at]?.line ?? Number.POSITIVE_INFINITY) <= story.endLine) at++;

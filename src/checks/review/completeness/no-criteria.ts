@@ -1,5 +1,5 @@
 import { cite } from "../../../repo/cite.js";
-import { CSV } from "../../../spec/format.js";
+import { CSV, OWN_FORMAT } from "../../../spec/format.js";
 import { isCriteriaLabel } from "../../../spec/labels.js";
 import { count } from "../../../text/locale.js";
 import { nameOf, type ReviewRule, subjectOf } from "../rule.js";
@@ -36,9 +36,12 @@ export const noCriteria: ReviewRule = {
       // Where three stories in four have none, that is the backlog's way and not a slip.
       const isFree = FREE_FORMATS.has(format);
       const without = stories.filter(({ criteria }) => criteria.length === 0).length;
-      if (isFree ? without > stories.length * 0.75 : without > 1 && without === stories.length) {
+      const isNever = without === stories.length;
+      // Where many lack them beside a few that do not, those few often hold the criteria of all.
+      const isPooled = !isNever && without > 2 && without * 2 > stories.length && format !== OWN_FORMAT;
+      if (isPooled || (isFree ? without > stories.length * 0.75 : without > 1 && isNever)) {
         yield {
-          severity: isFree || standApart || !bare.every(({ isSure }) => isSure) ? "P2" : "P0",
+          severity: isFree || isPooled || standApart || !bare.every(({ isSure }) => isSure) ? "P2" : "P0",
           category: "missing",
           description: say(
             `${file.path} has ${count(bare.length, "story", "stories")} without acceptance criteria, starting with ${nameOf(first, say)}.`,

@@ -30,8 +30,8 @@ export const danglingReference: ReviewRule = {
       for (const story of stories) {
         for (const { id, type, line } of story.references) {
           if (type === "mentions" || defined.has(idKey(id))) continue;
-          // "Story 1.x" stands for a whole epic.
-          if (/[.-]x$/i.test(id)) continue;
+          // "Story 1.x" stands for a whole epic, and "Story 1.8-1.11" for a range.
+          if (/[.-]x$|\d\.\d{1,3}-\d{1,3}\.\d/i.test(id)) continue;
           // A file that is one story, or one epic, may point into a document that was not given for review.
           const belongsHere = (stories.length > 1 || story.section !== undefined) && series.has(seriesOf(id));
           // An export is a filter on a tracker, whose other keys exist all the same.

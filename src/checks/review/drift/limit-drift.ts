@@ -20,7 +20,8 @@ const FILLER = new Set(
 );
 /** These say what kind of code holds a field, and not whose field it is. */
 const PLUMBING = new Set("create update schema dto request input form base validation model data api".split(" "));
-const COMMON = /^(?:name|title|description|text|content|body|value|type|id|code|label|message|key|url|status|reason)$/;
+const COMMON =
+  /^(?:name|title|description|text|content|body|value|type|id|code|label|message|key|url|status|reason|short|long|reply|total|input|output)$/;
 /** Japanese requirements describe fields that are named in English. */
 const GLOSSARY = Object.entries({
   パスワード: "password",
@@ -130,8 +131,9 @@ function about(limit: StatedLimit, { text, story }: Claim, limits: readonly Code
     (!isConstant && /^(?:[.,;。)]|$| (?:and|to|or)\b|[〜~以ま])/.test(limit.after));
   const named = limits.filter((it) => it.field.every((word) => said.has(word)) && isCounted(it) && !isPart(it));
   if (named.length === 0) return [];
-  const around = wordSet(`${text} ${story?.title ?? ""} ${story?.text ?? ""}`);
-  const owned = named.filter(({ owner, isConstant }) => isConstant || owner.some((word) => around.has(word)));
+  // A story may speak of many things, so only its title can say whose field this is.
+  const around = wordSet(`${limit.before} ${story?.title ?? text}`);
+  const owned = named.filter(({ owner }) => owner.some((word) => around.has(word)));
   if (owned.length > 0) return owned;
   // Many things have a name or a title, so that such a field says nothing without its owner.
   return named.filter(({ field }) => !COMMON.test(field.join()));

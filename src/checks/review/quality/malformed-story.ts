@@ -62,7 +62,8 @@ export const malformedStory: ReviewRule = {
 function missingParts(told: Told, document: Document, usesTemplate: boolean): Part[] {
   const lacking = (...parts: Part[]) => parts.filter((part) => !told[part]);
   if (document.format === OWN_FORMAT) return lacking("role", "means", "reason");
-  if (!isKnownLanguage(told.text)) return [];
+  // "I want to:" leaves its requests to the list below.
+  if (!isKnownLanguage(told.text) || told.text.endsWith(":")) return [];
   const isBegun = told.role !== undefined || /^(?:I|we) (?:want|would like|need)\b/i.test(told.text);
   // With criteria under a heading, a story that never takes up the template is a technical one, and clear enough.
   const isExpected = usesTemplate && (isBare(told.story, document) || told.means !== undefined);

@@ -48,8 +48,8 @@ export const oddTemplate: ReviewRule = {
 /** "I want to", "I only want" and "I don't want" are one template. */
 function templateOf({ text }: Told): string {
   const wish = wishOf(text)?.toLowerCase();
-  if (!wish) return "…として、…したい";
-  if (wish === "i") return "As a …, I …";
+  if (!wish && text.includes("として")) return "…として、…したい";
+  if (!wish || wish === "i") return "As a …, I …";
   const verb = /like|love/.test(wish)
     ? "would like"
     : /able/.test(wish)

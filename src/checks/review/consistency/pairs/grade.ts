@@ -7,7 +7,7 @@ import { seriesOf } from "../series.js";
 import type { Neighbours } from "./neighbours.js";
 import { SERIAL } from "./quantity.js";
 import type { Relation } from "./relation.js";
-import { type Saying, tokensIn } from "./sayings.js";
+import { isContent, type Saying, tokensIn } from "./sayings.js";
 import { areSideBySide } from "./setting.js";
 import { hasSameId, isFragment, isNote, LABEL, OBLIGATION, speakOfOneThing } from "./subject.js";
 
@@ -41,12 +41,12 @@ export function gradeOf(a: Saying, b: Saying, relation: Relation, closeness?: Cl
     if (isFragment(b) && LABEL.test(b.item.text)) return undefined;
     if (!isSame) return "P2";
     if (a.kind !== b.kind || (a.item.id === null) !== (b.item.id === null) || a.terms.length < 2) return undefined;
-    return isAnchored(a, b) ? "P1" : "P2";
+    return isAnchored(a, b) && isInOrder(a, b) ? "P1" : "P2";
   }
   if (a.story === b.story) {
-    if (!isSame && isNote(b) && LABEL.test(b.item.text)) return undefined;
-    if (isNamedAlike(a, b)) return isSame ? "P1" : "P2";
-    return isSame && tagsOf(a) === tagsOf(b) ? "P2" : undefined;
+    if (!isSame) return a.document.format === OWN_FORMAT && isNamedAlike(a, b) ? "P2" : undefined;
+    if (isNamedAlike(a, b)) return isInOrder(a, b) ? "P1" : "P2";
+    return tagsOf(a) === tagsOf(b) ? "P2" : undefined;
   }
   // Other formats make each story whole, and so rightly repeat "without a session it answers 401".
   return a.document.format === OWN_FORMAT && isSame && isNamedAlike(a, b) && standsAlone(a) ? "P2" : undefined;
@@ -82,6 +82,13 @@ function gradeClash(a: Saying, b: Saying, { clash, isExact, isAlone }: Extract<R
   // "Accepted: ..." and "Rejected: ..." are entries of a glossary.
   const [ours, theirs] = [a, b].map(({ item }) => LABEL.exec(item.text)?.[0]);
   if (isNote(b) && ours && theirs && fold(ours) !== fold(theirs)) return undefined;
+  // "The Allowed list" and "the Blocked list" are two things.
+  const isName = ({ item }: Saying, word = "") =>
+    /^[a-z]{4}/i.test(word) &&
+    item.text.includes(` ${word[0]?.toUpperCase()}${word.slice(1).toLowerCase()}`) &&
+    !/^(?:never|cannot|none)$/i.test(word);
+  if (clash.about === "denial" && (isName(a, clash.sides[0]?.word) || isName(b, clash.sides[1]?.word)))
+    return undefined;
   const hasCriterion = a.kind === "criterion" || b.kind === "criterion";
   const isSerial = clash.sides.some((side) => side?.quantity?.dimension === SERIAL);
   if (isSerial && (!isExact || a.terms.length < 8 || a.feature !== b.feature)) return undefined;
@@ -104,6 +111,8 @@ function gradeClash(a: Saying, b: Saying, { clash, isExact, isAlone }: Extract<R
 }
 
 function gradeStories(a: Saying, b: Saying, isSame: boolean): Severity | undefined {
+  // "As a baker, I want to:" only opens a list.
+  if (b.item.text.endsWith(":")) return undefined;
   const [ours, theirs] = [criteriaOf(a.story), criteriaOf(b.story)];
   const kept = [...ours].filter((text) => theirs.has(text)).length;
   const isCopy = kept * 2 >= Math.max(ours.size, theirs.size);
@@ -119,6 +128,16 @@ function gradeStories(a: Saying, b: Saying, isSame: boolean): Severity | undefin
   const isSummary = isPlanned && (!areNumberedApart || isListed(a) !== isListed(b));
   if (isSummary || !isSame || !isCopy || (ours.size === 0 && a.document.format !== b.document.format)) return undefined;
   return a.feature === b.feature ? "P1" : "P2";
+}
+
+/** The same words in another order may link two things the other way round. */
+function isInOrder(a: Saying, b: Saying): boolean {
+  const [ours, theirs] = [a, b].map((saying) =>
+    tokensIn(saying)
+      .filter(isContent)
+      .map(({ term }) => term),
+  );
+  return ours?.join() === theirs?.join();
 }
 
 function criteriaOf(story: Story | undefined): Set<string> {
