@@ -1,11 +1,11 @@
-import { type Class, type Expr, type Fn, nameOf } from "../syntax/syntax.js";
+import type { Model } from "../js/tracing.js";
+import { flatten, METHODS, textsOf } from "../js/values.js";
+import { type Expr, nameOf } from "../syntax/syntax.js";
 import type { Paths, Route, Router } from "../trace/routers.js";
-import { FOREIGN, force, is, type Native, native, type Site, UNKNOWN, type Value } from "../trace/values.js";
-
-const METHODS = ["get", "post", "put", "patch", "delete", "head", "options", "all"];
+import { FOREIGN, is, type Native, native, type Site, UNKNOWN, type Value } from "../trace/values.js";
 
 /** Stands in for the `express` package, and records what traced code does with it. */
-export class ExpressModel {
+export class ExpressModel implements Model {
   readonly routes: Route[] = [];
   readonly routers = new Map<Value, Router>();
   readonly createRouter = native((_args, site) => this.#create(false, site));
@@ -13,6 +13,11 @@ export class ExpressModel {
     ...native((_args, site) => this.#create(true, site)),
     get: (key) => (key === "Router" ? this.createRouter : FOREIGN),
   };
+
+  packageNamed(specifier: string): Value {
+    if (specifier === "express") return this.express;
+    return specifier === "express-promise-router" ? this.createRouter : undefined;
+  }
 
   /** A call that looks like routing, on something that could not be traced, is kept to be asked about. */
   untraced(method: string, args: Value[], site: Site): void {
@@ -74,21 +79,7 @@ export class ExpressModel {
   }
 }
 
-/** A handler runs long after the wiring, and leads into all the rest of the code. */
-export function isHandler(code: Fn | Class): boolean {
-  return code.type === "function" && code.bindings.some(({ name }) => /^_?(?:req|request|res|response)$/.test(name));
-}
-
-/** Each list is opened once, since traced code may put one inside itself. */
-function flatten(values: Value[], opened = new Set<Value>()): Value[] {
-  if (opened.has(values)) return [];
-  opened.add(values);
-  return values.map(force).flatMap((value) => (Array.isArray(value) ? flatten(value, opened) : [value]));
-}
-
 /** A string that starts with a letter is no path: Express would never match it. */
 function pathsOf(value: Value): Paths {
-  const paths = flatten([value]);
-  if (!paths.every((path) => typeof path === "string")) return undefined;
-  return paths.filter((path) => /^(?:[/*{(]|$)/.test(path));
+  return textsOf(value)?.filter((path) => /^(?:[/*{(]|$)/.test(path));
 }

@@ -40,6 +40,7 @@ function lowerNode(node: Node): Expr {
     case "as_expression":
     case "satisfies_expression":
     case "non_null_expression":
+    case "instantiation_expression":
       return lower(childrenOf(node)[0]);
     case "type_assertion":
       return lower(childrenOf(node).at(-1));

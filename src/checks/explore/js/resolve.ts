@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import * as jsonc from "jsonc-parser";
 import type { Repo } from "../../../repo/repo.js";
+import { productFiles } from "../../../repo/scope.js";
 import { isRecord } from "../../../text/strings.js";
 import { SCRIPT } from "../syntax/languages.js";
 
@@ -9,9 +10,19 @@ const MAX_EXTENDS = 8;
 
 type Alias = [pattern: string, target: string];
 
-/** Finds the project's file that an import names, by relative path or by the aliases in tsconfig and package.json. */
-export function createResolver(repo: Repo): (importer: string, specifier: string) => string | undefined {
+type Resolve = (importer: string, specifier: string) => string | undefined;
+
+const resolvers = new WeakMap<Repo, Resolve>();
+
+/**
+ * Finds the project's file that an import names: by relative path, by the aliases in tsconfig and package.json, or by
+ * the package name of a workspace.
+ */
+export function createResolver(repo: Repo): Resolve {
+  const shared = resolvers.get(repo);
+  if (shared) return shared;
   const known = new Map<string, Alias[]>();
+  let workspaces: Map<string, Alias[]> | undefined;
 
   function aliasesFor(folder: string): Alias[] {
     const aliases = known.get(folder) ?? [
@@ -30,10 +41,12 @@ export function createResolver(repo: Repo): (importer: string, specifier: string
     return candidates.find((candidate) => SCRIPT.test(candidate) && repo.has(candidate));
   }
 
-  return (importer, specifier) => {
+  const resolve: Resolve = (importer, specifier) => {
     const folder = posix.dirname(importer);
     if (/^\.\.?(?:\/|$)/.test(specifier)) return fileAt(posix.join(folder, specifier));
-    for (const [pattern, target] of aliasesFor(folder)) {
+    workspaces ??= workspaceAliases(repo);
+    const name = specifier.split("/", specifier.startsWith("@") ? 2 : 1).join("/");
+    for (const [pattern, target] of [...aliasesFor(folder), ...(workspaces.get(name) ?? [])]) {
       const [head = "", tail] = pattern.split("*");
       if (tail === undefined ? specifier !== head : !specifier.startsWith(head) || !specifier.endsWith(tail)) continue;
       const middle = specifier.slice(head.length, specifier.length - (tail?.length ?? 0));
@@ -42,6 +55,39 @@ export function createResolver(repo: Repo): (importer: string, specifier: string
     }
     return undefined;
   };
+  resolvers.set(repo, resolve);
+  return resolve;
+}
+
+/** By package name. What a workspace publishes is often built, so the source that it is built from is tried first. */
+function workspaceAliases(repo: Repo): Map<string, Alias[]> {
+  const manifests = productFiles(repo).filter((path) => path.endsWith("/package.json"));
+  return new Map(
+    manifests.flatMap((path): [string, Alias[]][] => {
+      const { name, exports, module, main } = readSettings(repo, path);
+      if (typeof name !== "string") return [];
+      const hasSubpaths = isRecord(exports) && Object.keys(exports).some((key) => key.startsWith("."));
+      const entries: [string, unknown][] = [
+        ...(hasSubpaths ? Object.entries(exports) : []),
+        [".", [hasSubpaths ? [] : exports, module, main, "src", "index"]],
+        ["./*", ["*", "src/*"]],
+      ];
+      const aliases = entries.flatMap(([subpath, targets]) =>
+        targetsIn(targets)
+          .flatMap((target) => [target.replace(BUILT, "src/"), target])
+          .map((target): Alias => [name + subpath.slice(1), posix.join(posix.dirname(path), target)]),
+      );
+      return [[name, aliases]];
+    }),
+  );
+}
+
+const BUILT = /^(?:\.\/)?(?:dist|build|lib|out)\/(?:(?:src|esm|cjs)\/)?/;
+
+/** The files under every condition, such as `import` and `require`. */
+function targetsIn(entry: unknown): string[] {
+  if (typeof entry === "string") return [entry];
+  return Array.isArray(entry) || isRecord(entry) ? Object.values(entry).flatMap(targetsIn) : [];
 }
 
 function compilerAliases(repo: Repo, path: string, depth = 0): Alias[] {
@@ -70,11 +116,7 @@ function packageAliases(repo: Repo, folder: string): Alias[] {
 function aliasesIn(table: unknown, base: string): Alias[] {
   return Object.entries(isRecord(table) ? table : {})
     .sort(([a], [b]) => b.length - a.length)
-    .flatMap(([pattern, targets]) =>
-      [targets]
-        .flat()
-        .flatMap((target): Alias[] => (typeof target === "string" ? [[pattern, posix.join(base, target)]] : [])),
-    );
+    .flatMap(([pattern, targets]) => targetsIn(targets).map((target): Alias => [pattern, posix.join(base, target)]));
 }
 
 function readSettings(repo: Repo, path: string): Record<string, unknown> {

@@ -1,34 +1,26 @@
-import { ExpressModel, isHandler } from "../express/model.js";
-import { ROUTER_PACKAGE, routingFiles } from "../express/roots.js";
+import { ExpressModel } from "../express/model.js";
 import type { Found } from "../facts.js";
-import { createResolver } from "../js/resolve.js";
+import { routingFiles, type Signs } from "../js/roots.js";
+import { traceScripts } from "../js/tracing.js";
 import type { Survey } from "../survey.js";
 import { placeRoutes } from "../trace/routers.js";
-import { Tracer } from "../trace/tracer.js";
-import { FOREIGN, UNKNOWN } from "../trace/values.js";
 
-export async function find(survey: Survey): Promise<Found> {
-  const { repo } = survey;
-  const resolve = createResolver(repo);
-  const { files, starts } = routingFiles(survey, resolve);
-  if (files.length === 0) return { facts: [] };
+const EXPRESS = /["']express(?:-promise-router)?["']/;
+const TYPES_ONLY =
+  /\bimport (?:type [^"';]{1,300}|\{(?![^}]{0,300}\b(?:Router|default)\b)[^}]{0,300}\} from )["']express["']/g;
 
-  const model = new ExpressModel();
-  const product = new Set(survey.paths);
-  const unfinished = new Tracer({
-    parse: await survey.parser(files),
-    resolve(importer, specifier) {
-      if (specifier === "express") return { value: model.express };
-      if (specifier === ROUTER_PACKAGE) return { value: model.createRouter };
-      const path = resolve(importer.path, specifier);
-      const file = path && product.has(path) ? repo.read(path) : undefined;
-      return file ? { file } : { value: path || /^(?:[.~#]|@\/)/.test(specifier) ? UNKNOWN : FOREIGN };
-    },
-    isBeside: isHandler,
-    onUntraced: (method, args, site) => model.untraced(method, args, site),
-  }).trace(files, starts);
-  return placeRoutes(
-    { framework: "Express", routes: model.routes, routers: model.routers.values(), unfinished },
-    survey,
-  );
+const SIGNS: Signs = {
+  dependency: "express",
+  imports: (text) => EXPRESS.test(text) && EXPRESS.test(text.replace(TYPES_ONLY, "")),
+  routing: /(?:app|router)\s{0,40}\.(?:get|post|put|patch|delete|all|route|use)\(/i,
+};
+
+export function find(survey: Survey): Promise<Found> {
+  const { files, starts } = routingFiles(survey, SIGNS);
+  return traceScripts(survey, files, (pass) => {
+    const model = new ExpressModel();
+    const unfinished = pass.tracer(model).trace(files, starts);
+    const { routes, routers } = model;
+    return placeRoutes({ framework: "Express", routes, routers: routers.values(), unfinished }, survey);
+  });
 }
