@@ -1,0 +1,71 @@
+import { type Fn, nameOf } from "../syntax/syntax.js";
+import type { Paths, Route, Router } from "../trace/routers.js";
+import { FOREIGN, force, type Native, native, type Site, UNKNOWN, type Value } from "../trace/values.js";
+
+export const GIN = "github.com/gin-gonic/gin";
+const VERB = /^(?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|Any)$/;
+
+/** Stands in for the `gin` package, and records what traced code does with it. */
+export class GinModel {
+  readonly routes: Route[] = [];
+  readonly routers = new Map<Value, Router>();
+  /** Calls that hand a router to a method of something that could not be traced, such as an interface. */
+  readonly handed: { method: string; args: Value[]; site: Site }[] = [];
+  readonly gin: Native = {
+    kind: "native",
+    get: (name) => (name === "New" || name === "Default" ? native((_args, site) => this.#create(true, site)) : FOREIGN),
+  };
+
+  /** An engine is the root wherever it came from, while a group that was not traced has no known prefix. */
+  ofType(name: string): Value {
+    if (!/^(?:Engine|RouterGroup|IRouter|IRoutes)$/.test(name)) return undefined;
+    return {
+      kind: "native",
+      get: (key) => native((args, site) => this.#call(this.#create(name === "Engine", site), key, args, site)),
+    };
+  }
+
+  untraced(method: string, args: Value[], site: Site): void {
+    if (args.some((arg) => this.routers.has(force(arg)))) this.handed.push({ method, args, site });
+    const { callee } = site.call;
+    const isRouting = VERB.test(method) && args.length > 1 && site.file.text.includes(GIN);
+    if (isRouting && callee.type === "member" && nameOf(callee.object) !== "")
+      this.#add(undefined, [method], args[0], site);
+  }
+
+  #create(isApp: boolean, site: Site, mounts: Router["mounts"] = []): Native {
+    const self: Native = {
+      kind: "native",
+      get: (key) => (key === "RouterGroup" ? self : native((args, at) => this.#call(self, key, args, at))),
+    };
+    this.routers.set(self, { isApp, site, mounts });
+    return self;
+  }
+
+  #call(self: Native, key: string, [first, second, third]: Value[], site: Site): Value {
+    const router = this.routers.get(self);
+    if (key === "Group") return this.#create(false, site, [{ parent: router, paths: textsOf(first), site }]);
+    if (VERB.test(key)) this.#add(router, [key], first, site);
+    else if ((key === "Handle" || key === "Match") && third !== undefined)
+      this.#add(router, textsOf(first), second, site);
+    else if (!/^(?:Use|With|Static\w*)$/.test(key)) return UNKNOWN;
+    return self;
+  }
+
+  #add(router: Router | undefined, methods: Paths, path: Value, site: Site): void {
+    for (const method of methods ?? [""]) {
+      const paths = methods && textsOf(path);
+      this.routes.push({ router, method: method === "Any" ? "all" : method.toLowerCase(), paths, site });
+    }
+  }
+}
+
+/** A handler runs long after the wiring, and leads into all the rest of the code. */
+export function isHandler({ bindings }: Fn): boolean {
+  return bindings.some(({ annotation }) => annotation === "*gin.Context" || annotation === "context.Context");
+}
+
+function textsOf(value: Value): Paths {
+  const texts = [force(value)].flat().map(force);
+  return texts.every((text) => typeof text === "string") ? texts : undefined;
+}

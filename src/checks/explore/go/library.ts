@@ -1,0 +1,46 @@
+import { MAX_ITEMS } from "../trace/builtins.js";
+import { FOREIGN, force, is, type Native, native, UNKNOWN, type Value } from "../trace/values.js";
+
+/** The little of Go and its standard library that code uses to build routes. */
+
+export const BUILTINS = new Map<string, Value>([
+  ["append", native(([list, ...items]) => [...listOf(list), ...items].slice(0, MAX_ITEMS))],
+  ["make", native(() => [])],
+  ["string", native(([value]) => value)],
+  ["range", native(([value]) => pairsOf(force(value)))],
+]);
+
+const join = ofTexts((parts) => parts.join("/"));
+
+const PACKAGES = new Map<string, (name: string) => Value>([
+  ["fmt", (name) => (name === "Sprintf" ? ofTexts(format) : FOREIGN)],
+  ["path", (name) => (name === "Join" ? join : FOREIGN)],
+  ["net/http", (name) => (name.startsWith("Method") ? name.slice("Method".length).toUpperCase() : FOREIGN)],
+]);
+
+export function libraryPackage(path: string): Value {
+  const get = PACKAGES.get(path);
+  return get ? { kind: "native", get } : FOREIGN;
+}
+
+function listOf(value: Value): Value[] {
+  const list = force(value);
+  return Array.isArray(list) ? list : [];
+}
+
+function pairsOf(value: Value): Value {
+  if (is(value, "bag")) return [...value.props];
+  return Array.isArray(value) ? value.map((item) => [UNKNOWN, item]) : UNKNOWN;
+}
+
+function ofTexts(compute: (texts: string[]) => Value): Native {
+  return native((args) => {
+    const texts = args.map(force);
+    return texts.every((one) => typeof one === "string") && texts.join("").length < 2000 ? compute(texts) : UNKNOWN;
+  });
+}
+
+function format([template = "", ...values]: string[]): Value {
+  const parts = template.split(/%[sv]/);
+  return parts.length === values.length + 1 ? parts.map((part, at) => part + (values[at] ?? "")).join("") : UNKNOWN;
+}
