@@ -28,6 +28,12 @@ export interface Host {
   undeclared?(file: SourceFile, name: string): Value;
   /** The value of a number, `true`, `false` or `null`, which is otherwise unknown. */
   literal?(text: string): Value;
+  /** What a class is, in a language whose classes do not work as JavaScript's do. */
+  defineClass?(code: Class, scope: Scope): Value;
+  /** A sum whose parts are not all strings. */
+  add?(parts: Value[]): Value;
+  /** A method of one of the language's own strings, lists or maps. */
+  builtin?(self: Value, key: string): Value;
   /** Whether code that nothing was seen to call is beside the point, such as a request handler. */
   isBeside(code: Fn | Class): boolean;
   /** A method was called on something that could not be traced. */
@@ -82,6 +88,16 @@ export class Tracer {
     return this.#call(callee, args, site && { file: site.file, call: site.call });
   }
 
+  /** Calls a function with all the arguments of `site`, the named ones too. */
+  forward(callee: Value, args: Value[], site: Site): Value {
+    return this.#call(callee, args, site);
+  }
+
+  /** The value of code that a rule has picked out itself. */
+  valueIn(node: Expr, scope: Scope): Value {
+    return this.#evaluate(node, scope);
+  }
+
   /** What a file exports. */
   load(file: SourceFile): Value {
     let module = this.#modules.get(file.path);
@@ -118,6 +134,7 @@ export class Tracer {
       case "concat": {
         const parts = node.parts.map((part) => force(evaluate(part)));
         const text = parts.every((part) => typeof part === "string") ? parts.join("") : undefined;
+        if (text === undefined && this.host.add) return this.host.add(parts);
         return text !== undefined && text.length <= MAX_TEXT ? text : UNKNOWN;
       }
       case "either":
@@ -141,6 +158,7 @@ export class Tracer {
         [...node.attributes.map(({ value }) => value), ...node.children].forEach(evaluate);
         break;
       case "class": {
+        if (this.host.defineClass) return this.host.defineClass(node, scope);
         const value: ClassValue = { kind: "class", code: node, scope, statics: bag() };
         this.#data.fill(value.statics, node.statics, scope.withThis(value));
         return this.#defer(value);
@@ -203,7 +221,7 @@ export class Tracer {
     if (typeof key !== "string") return is(self, "native") ? this.#call(self.get?.(""), args, site) : UNKNOWN;
     if (self === undefined || is(self, "unknown")) this.host.onUntraced(key, args, site);
     const builtin = builtinMethod(self, key, (callee, values) => this.#call(callee, values, site));
-    return this.#call(builtin ?? pick(self, key), args, site, self);
+    return this.#call(builtin ?? this.host.builtin?.(self, key) ?? pick(self, key), args, site, self);
   }
 
   #call(target: Value, args: Value, site?: Site, self?: Value): Value {
