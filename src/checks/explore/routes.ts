@@ -50,6 +50,16 @@ export function askPrefixes(places: readonly Place[], framework: string, say: Sa
   );
 }
 
+/** One question for each file with routes whose methods are not known. */
+export function askMethods(places: readonly Place[], say: Say): string[] {
+  return wheres(places).map((where) =>
+    say(
+      `Which methods are served at ${where}? The view comes from a package or could not be traced, so it is not on the map.`,
+      `${where} ではどの HTTP メソッドを受け付けますか。ビューが外部パッケージのものか、たどれなかったため、一覧に含めていません。`,
+    ),
+  );
+}
+
 function wheres(places: readonly Place[]): string[] {
   return [...groupBy(places, ({ path }) => path)].map(([path, group]) => {
     const lines = [...new Set(group.map(({ line }) => line))].sort((a, b) => a - b);
