@@ -1,6 +1,6 @@
 import type { Node } from "@vscode/tree-sitter-wasm";
 import { annotationOf, childrenOf, lineOf, lowering, other } from "../syntax/nodes.js";
-import { type Binding, type Call, type Class, type Entry, type Expr, type Fn, OTHER } from "../syntax/syntax.js";
+import { type Call, type Class, type Entry, type Expr, type Fn, OTHER } from "../syntax/syntax.js";
 import { bindingsOf, lowerImport, lowerString, parametersOf } from "./lower-parts.js";
 
 /**
@@ -79,7 +79,7 @@ function lowerNode(node: Node): Expr {
     case "tuple":
     case "set":
     case "expression_list":
-      return { type: "array", parts: childrenOf(node).map(lower) };
+      return listOf(childrenOf(node).map(lower));
     case "list_splat":
       return { type: "spread", value: lower(childrenOf(node)[0]) };
     case "dictionary":
@@ -144,6 +144,13 @@ function lowerNode(node: Node): Expr {
   }
 }
 
+/** `[a, *b]` is `[a] + b`, since what is spread may be a framework's own kind of list. */
+function listOf(parts: Expr[]): Expr {
+  if (!parts.some(({ type }) => type === "spread")) return { type: "array", parts };
+  const lists = parts.map((one): Expr => (one.type === "spread" ? one.value : { type: "array", parts: [one] }));
+  return { type: "concat", parts: [{ type: "array", parts: [] }, ...lists] };
+}
+
 function text(value: string): Expr {
   return { type: "text", text: value };
 }
@@ -202,7 +209,7 @@ function lowerDefinition(outer: Node): { name: Node | null; value: Fn | Class } 
 
 function lowerFunction(node: Node, decorators: Call[]): Fn {
   const { bindings, isMethod } = parametersOf(node.childForFieldName("parameters"), lower);
-  const names = bindings.map(({ name }: Binding) => name);
+  const names = bindings.map(({ name }) => name);
   const value = inScope(names, () => lower(node.childForFieldName("body")));
   const body: Expr = node.type === "lambda" ? { type: "return", value } : value;
   return { type: "function", bindings, body, isArrow: !isMethod, ...(decorators.length > 0 && { decorators }) };
