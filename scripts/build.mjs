@@ -1,7 +1,8 @@
 // Builds dist/: the bundled CLI, and the library with its types. Installs the dependencies first if they are missing,
 // so that `npm test` and `npm run demo` work on a fresh clone.
 import { execSync } from "node:child_process";
-import { chmodSync, existsSync, rmSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { chmodSync, existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
@@ -11,9 +12,16 @@ if (!existsSync("node_modules/esbuild"))
   shell("npm ci --include=dev --ignore-scripts --no-audit --no-fund --dry-run=false");
 const { build } = await import("esbuild");
 
+// What the explorers cache is good only for the code that made it.
+const sources = readdirSync("src", { recursive: true }).flatMap((name) => (name.endsWith(".ts") ? `src/${name}` : []));
+const code = createHash("sha256");
+for (const path of [...sources.sort(), "package.json", "package-lock.json"].filter(existsSync))
+  code.update(readFileSync(path));
+
 rmSync("dist", { recursive: true, force: true });
 await build({
-  entryPoints: ["src/cli/main.ts"],
+  entryPoints: { main: "src/cli/main.ts", "parse-worker": "src/checks/explore/syntax/parse-worker.ts" },
+  define: { BUNDLED_CODE: JSON.stringify(code.digest("hex")) },
   outdir: "dist/cli",
   bundle: true,
   // Each dynamic import becomes a chunk, so a command loads only its own code.

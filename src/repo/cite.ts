@@ -23,10 +23,17 @@ export function sourceFile(path: string, text: string): SourceFile {
 
 const masked = new WeakMap<SourceFile, readonly string[]>();
 
-/** A file as a model may see it. It is masked whole, since a line of a private key looks harmless on its own. */
+/**
+ * A file as a model may see it: its own `lines`, if it has no secret. It is masked whole, since a line of a private key
+ * looks harmless on its own.
+ */
 export function maskedLines(file: SourceFile): readonly string[] {
-  const lines = masked.get(file) ?? maskSecrets(file.text).split("\n");
-  masked.set(file, lines);
+  let lines = masked.get(file);
+  if (!lines) {
+    const text = maskSecrets(file.text);
+    lines = text === file.text ? file.lines : text.split("\n");
+    masked.set(file, lines);
+  }
   return lines;
 }
 

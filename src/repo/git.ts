@@ -1,8 +1,9 @@
-import { execFile } from "node:child_process";
+import { execFile, execFileSync } from "node:child_process";
 import { promisify } from "node:util";
 import { errno, InputError } from "../errors.js";
 import { MB } from "../text/file.js";
 import { clip, isRecord, oneLine } from "../text/strings.js";
+import { folderOf } from "./paths.js";
 
 /** A repository's own files must not get git to run a program, nor pass a folder of theirs off as a repository. */
 export const GIT_GUARDS = ["-c", "core.fsmonitor=false", "-c", "safe.bareRepository=explicit"];
@@ -13,6 +14,20 @@ const READING = [...GIT_GUARDS, "-c", "core.quotePath=false", "--no-optional-loc
 export async function git(root: string, args: readonly string[], signal: AbortSignal): Promise<string> {
   const options = { cwd: root, signal, timeout: 20_000, maxBuffer: 32 * MB, env: { ...process.env, LC_ALL: "C" } };
   return (await promisify(execFile)("git", [...READING, ...args], options)).stdout;
+}
+
+/** The files that git tracks under `root`, and their folders with a closing slash. None if git cannot say. */
+export function trackedPaths(root: string): Set<string> {
+  const paths = new Set<string>();
+  try {
+    const options = { cwd: root, encoding: "utf8", stdio: "pipe", timeout: 20_000, maxBuffer: 256 * MB } as const;
+    for (const file of execFileSync("git", [...READING, "ls-files", "-z"], options).split("\0")) {
+      for (let path = file; path !== "" && !paths.has(path); path = folderOf(path)) paths.add(path);
+    }
+  } catch {
+    // Then `.gitignore` alone decides.
+  }
+  return paths;
 }
 
 /** Reads stored objects only, so no filter or diff driver runs, and a partial clone fetches nothing. */

@@ -1,13 +1,15 @@
-import { type Dirent, existsSync, lstatSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
-import { dirname, isAbsolute, join, relative, sep } from "node:path";
-import ignore, { type Ignore } from "ignore";
+import * as fs from "node:fs";
+import { isAbsolute, join, relative, sep } from "node:path";
 import { errno } from "../errors.js";
 import { decode } from "../text/decode.js";
 import { MB } from "../text/file.js";
 import { byText, sha256 } from "../text/strings.js";
 import { type SourceFile, sourceFile } from "./cite.js";
+import { trackedPaths } from "./git.js";
+import { type IgnoreFile, isIgnored, outerIgnores, readIgnoreFile } from "./ignores.js";
 
 const MAX_SOURCE_BYTES = 2 * MB;
+const TOO_LARGE = `larger than ${MAX_SOURCE_BYTES / MB} MB`;
 
 /** Never part of a project's own text, whatever `.gitignore` says. */
 const FOREIGN_FOLDERS = new Set([".git", ".hg", ".svn", ".work", "node_modules", "__pycache__", ".venv"]);
@@ -25,6 +27,15 @@ export interface Skipped {
   readonly reason: string;
 }
 
+type Stamp = Pick<fs.Stats, "size" | "mtimeMs" | "ctimeMs" | "ino">;
+
+interface Walk {
+  readonly hidden: ReadonlySet<string>;
+  /** What git tracks, each folder with a closing slash. */
+  readonly tracked: ReadonlySet<string>;
+  readonly links: string[];
+}
+
 /**
  * A read-only view of a project. Only listed files can be read, and the list leaves out whatever git ignores,
  * files of secrets, and links that lead outside: so no path, from a rule or a model, escapes.
@@ -35,16 +46,26 @@ export class Repo {
   readonly files: readonly string[];
   /** Those that were looked through, the root as `""`. */
   readonly folders: string[] = [];
-  readonly #stamps = new Map<string, { size: number; mtimeMs: number }>();
+  readonly inGit: boolean;
+  /** A file was saved between being listed and being read, so what was read is of no one moment. */
+  hasDrifted = false;
+  readonly #listedAt = Date.now();
+  readonly #stamps = new Map<string, Stamp>();
   readonly #skipped = new Map<string, string>();
   readonly #read = new Map<string, SourceFile>();
 
   /** @param hidden absolute paths to leave out, such as a work folder under another name */
   constructor(root: string, hidden: readonly string[] = []) {
-    this.root = realpathSync(root);
-    const links: string[] = [];
-    this.#walk("", outerIgnores(this.root), new Set(hidden), links);
-    for (const link of links) this.#follow(link);
+    this.root = fs.realpathSync(root);
+    const ignores = outerIgnores(this.root);
+    this.inGit = ignores !== undefined;
+    const walk: Walk = {
+      hidden: new Set(hidden.map((path) => relativePath(this.root, path))),
+      tracked: this.inGit ? trackedPaths(this.root) : new Set(),
+      links: [],
+    };
+    this.#walk("", ignores ?? [], walk);
+    for (const link of walk.links) this.#follow(link);
     this.files = [...this.#stamps.keys()].sort(byText);
   }
 
@@ -75,12 +96,11 @@ export class Repo {
     const known = this.#read.get(path);
     const stamp = this.#stamps.get(path);
     if (known || !stamp) return known;
-    if (stamp.size > MAX_SOURCE_BYTES) return this.skip(path, `larger than ${MAX_SOURCE_BYTES / MB} MB`);
+    if (stamp.size > MAX_SOURCE_BYTES) return this.skip(path, TOO_LARGE);
     try {
-      // A checkout during a long run may have put a link where the listed file was.
-      const real = realpathSync(join(this.root, path));
-      if (!this.has(pathWithin(this.root, real) ?? "")) return this.skip(path, "a link, not followed");
-      const text = decode(readFileSync(real));
+      const bytes = this.#bytesOf(path, stamp);
+      if (typeof bytes === "string") return this.skip(path, bytes);
+      const text = decode(bytes);
       if (text === undefined) return this.skip(path, "binary");
       const file = sourceFile(path, text);
       this.#read.set(path, file);
@@ -90,18 +110,60 @@ export class Repo {
     }
   }
 
-  /** Changes whenever a listed file is added, removed or saved. */
-  stamp(): string {
-    return sha256(JSON.stringify(this.files.map((path) => [path, this.#stamps.get(path)])));
+  /** Listed files that no read would take, whether or not one was tried. */
+  get oversized(): Skipped[] {
+    return this.files
+      .filter((path) => this.sizeOf(path) > MAX_SOURCE_BYTES)
+      .map((path) => ({ path, reason: TOO_LARGE }));
   }
 
-  #walk(folder: string, outer: readonly IgnoreFile[], hidden: ReadonlySet<string>, links: string[]): void {
-    this.folders.push(folder);
-    let entries: Dirent[];
+  sizeOf(path: string): number {
+    return this.#stamps.get(path)?.size ?? 0;
+  }
+
+  /** Changes whenever a listed file is added, removed or saved. */
+  stamp(): string {
+    return sha256(
+      this.files.map((path) => `${path}\0${this.sizeOf(path)} ${this.#stamps.get(path)?.mtimeMs}`).join("\0"),
+    );
+  }
+
+  /** Changes whenever the file does. `undefined` for one so fresh that a second save could get the same time. */
+  stampOf(path: string): string | undefined {
+    const stamp = this.#stamps.get(path);
+    if (!stamp) return undefined;
+    const { size, mtimeMs, ctimeMs, ino } = stamp;
+    const tickMs = mtimeMs % 1000 === 0 && ctimeMs % 10 === 0 ? 2000 : 50;
+    return ctimeMs + tickMs > this.#listedAt ? undefined : `${size} ${mtimeMs} ${ctimeMs} ${ino}`;
+  }
+
+  /** The file's content, or why it is refused. */
+  #bytesOf(path: string, listed: Stamp): Buffer | string {
+    const full = `${this.root}/${path}`;
+    // Without waiting, in case a pipe has taken the file's place.
+    const fd = fs.openSync(full, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
     try {
-      entries = readdirSync(join(this.root, folder), { withFileTypes: true });
+      const now = fs.fstatSync(fd);
+      if (now.ino !== listed.ino || now.ctimeMs !== listed.ctimeMs) {
+        this.hasDrifted = true;
+        // A checkout during a long run may have put a link where the listed file was.
+        if (!now.isFile() || !this.has(pathWithin(this.root, fs.realpathSync(full)) ?? ""))
+          return "a link, not followed";
+        if (now.size > MAX_SOURCE_BYTES) return TOO_LARGE;
+      }
+      return fs.readFileSync(fd);
+    } finally {
+      fs.closeSync(fd);
+    }
+  }
+
+  #walk(folder: string, outer: readonly IgnoreFile[], walk: Walk): void {
+    this.folders.push(folder);
+    let entries: fs.Dirent[];
+    try {
+      entries = fs.readdirSync(`${this.root}/${folder}`, { withFileTypes: true });
     } catch (error) {
-      this.skip(folder.slice(0, -1), `unreadable (${errno(error)})`);
+      this.#unreadable(folder.slice(0, -1), error);
       return;
     }
     const hasRules = entries.some((entry) => entry.name === ".gitignore" && entry.isFile());
@@ -110,32 +172,39 @@ export class Repo {
       : outer;
     for (const entry of entries) {
       const path = folder + entry.name;
-      if (FOREIGN_FOLDERS.has(entry.name) || hidden.has(join(this.root, path))) continue;
-      if (isIgnored(ignores, entry.isDirectory() ? `${path}/` : path)) this.skip(path, "ignored by .gitignore");
+      if (FOREIGN_FOLDERS.has(entry.name) || walk.hidden.has(path)) continue;
+      const spelt = entry.isDirectory() ? `${path}/` : path;
+      if (!walk.tracked.has(spelt) && isIgnored(ignores, spelt)) this.skip(path, "ignored by .gitignore");
       else if (holdsSecrets(entry)) this.skip(path, "may hold secrets");
-      else if (entry.isDirectory()) this.#walk(`${path}/`, ignores, hidden, links);
-      else if (entry.isSymbolicLink()) links.push(path);
+      else if (entry.isDirectory()) this.#walk(spelt, ignores, walk);
+      else if (entry.isSymbolicLink()) walk.links.push(path);
       else if (entry.isFile()) this.#add(path);
+      else this.skip(path, "not a regular file");
     }
   }
 
   #add(path: string): void {
     try {
-      const { size, mtimeMs } = statSync(join(this.root, path));
-      this.#stamps.set(path, { size, mtimeMs });
+      const { size, mtimeMs, ctimeMs, ino, mode } = fs.statSync(`${this.root}/${path}`);
+      this.#stamps.set(path, { size, mtimeMs, ctimeMs, ino });
+      if ((mode & 0o444) !== 0o444) fs.accessSync(`${this.root}/${path}`, fs.constants.R_OK);
     } catch (error) {
-      this.skip(path, `unreadable (${errno(error)})`);
+      this.#unreadable(path, error);
     }
+  }
+
+  #unreadable(path: string, error: unknown): void {
+    this.skip(path, path.includes("\uFFFD") ? "its name is not UTF-8" : `unreadable (${errno(error)})`);
   }
 
   // A link counts only if it leads to a file that is listed in its own right.
   #follow(link: string): void {
     try {
-      const target = pathWithin(this.root, realpathSync(join(this.root, link)));
+      const target = pathWithin(this.root, fs.realpathSync(join(this.root, link)));
       if (target !== undefined && this.has(target)) this.#add(link);
       else this.skip(link, target === undefined ? "a link that leads outside the project" : "a link, not followed");
-    } catch {
-      this.skip(link, "a broken link");
+    } catch (error) {
+      this.skip(link, errno(error) === "ELOOP" ? "a loop of links" : "a broken link");
     }
   }
 }
@@ -150,47 +219,6 @@ export function relativePath(root: string, path: string): string {
   return relative(root, path).split(sep).join("/");
 }
 
-function holdsSecrets(entry: Dirent): boolean {
+function holdsSecrets(entry: fs.Dirent): boolean {
   return (entry.isDirectory() ? [SECRET_FOLDER] : SECRET_FILES).some((pattern) => pattern.test(entry.name));
-}
-
-interface IgnoreFile {
-  /** A path of the project as this file would spell it. */
-  readonly spell: (path: string) => string;
-  readonly rules: Ignore;
-}
-
-function readIgnoreFile(file: string, spell: IgnoreFile["spell"]): IgnoreFile {
-  const rules = ignore({ ignorecase: false, allowRelativePaths: true });
-  try {
-    if (lstatSync(file).isFile()) rules.add(decode(readFileSync(file)) ?? "");
-  } catch {
-    // Git too goes on without an ignore file that it cannot read.
-  }
-  return { spell, rules };
-}
-
-/** What the git repository around the project ignores, nearest first. */
-function outerIgnores(root: string): IgnoreFile[] {
-  const ignores: IgnoreFile[] = [];
-  for (let folder = root; ; folder = dirname(folder)) {
-    const prefix = folder === root ? "" : `${relativePath(folder, root)}/`;
-    const add = (name: string) => ignores.push(readIgnoreFile(join(folder, name), (path) => prefix + path));
-    if (folder !== root) add(".gitignore");
-    if (existsSync(join(folder, ".git"))) {
-      add(".git/info/exclude");
-      // A project in an ignored folder is no part of that repository, and would otherwise look empty.
-      return folder !== root && isIgnored(ignores, "") ? [] : ignores;
-    }
-    if (dirname(folder) === folder) return [];
-  }
-}
-
-/** The nearest `.gitignore` that has an opinion decides. */
-function isIgnored(ignores: readonly IgnoreFile[], path: string): boolean {
-  for (const { spell, rules } of ignores) {
-    const { ignored, unignored } = rules.test(spell(path));
-    if (ignored || unignored) return ignored;
-  }
-  return false;
 }

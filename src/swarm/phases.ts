@@ -1,4 +1,6 @@
 import { Backlog } from "../backlog/backlog.js";
+import { ExploreCache } from "../checks/explore/cache/results.js";
+import { Store } from "../checks/explore/cache/store.js";
 import type { StoredDiff } from "../plan/shapes.js";
 import { transformOrganizerReportToDiffs } from "../plan/transform.js";
 import { join } from "../reduce/bundle.js";
@@ -17,8 +19,9 @@ import type { SourceFile } from "../repo/cite.js";
 import { modeOf, type Scope, scopeOf } from "../repo/scope.js";
 import type { ReviewScope } from "../report/unified-review.js";
 import type { Document } from "../spec/document.js";
+import { isRecord } from "../text/strings.js";
 import { aggregatorFor, hearings } from "./aggregator.js";
-import { explorerHandoff, exploring } from "./explorers.js";
+import { explorerHandoff, exploring, withShardSources } from "./explorers.js";
 import { fanOut, type Gathered } from "./fan-out.js";
 import type { Handoff } from "./handoff.js";
 import { organizing } from "./organizers.js";
@@ -60,14 +63,25 @@ export interface Organized {
 
 /** Phases 0 and 1. */
 export async function explore(job: Job): Promise<Explored> {
-  const assignment = exploring(job);
+  const cache = openCache(job);
+  const assignment = exploring(job, cache);
   // With no code there is nothing for a model to read, and no reason to pay it.
   const worker = modeOf(job.repo) === "greenfield" ? { ...job, targets: new Map() } : job;
   const gathered = await fanOut(job, "explorer", ableParts(worker, job.team.partsOf("explorer")), async (part) =>
     reported(job, explorerHandoff(job, await takeTurn(worker, part, assignment))),
   );
   // Taken last, as the rules have meanwhile found which files are broken.
-  return { ...(await settleExplorers(job, gathered)), scope: scopeOf(job.repo) };
+  const scope = scopeOf(job.repo);
+  cache.save();
+  const { result, ...rest } = await settleExplorers(job, gathered);
+  return { ...rest, result: { ...result, facts: withShardSources(result.facts, rest.handoffs, scope.shards) }, scope };
+}
+
+/** With `--no-cache` nothing is taken from it, and it is filled anew. */
+function openCache({ run, work, repo }: Job): ExploreCache {
+  const flags = (run.state.resumed ?? run.state.started?.payload)?.flags;
+  const isOff = isRecord(flags) && flags.cache === false;
+  return new ExploreCache(repo, new Store(work.path("cache"), (path) => !isOff && work.believes(path)));
 }
 
 /** Phases 5 and 6. */

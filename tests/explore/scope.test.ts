@@ -41,6 +41,9 @@ it("counts the product's source files and their non-blank lines", () => {
   const files = { "src/a.ts": "a\n\nb\n", "b.py": "c", "README.md": "x", "tests/a.ts": "x", "c.js": "\0\0\0" };
   expect(scopeOf(new Repo(project(files)))).toEqual({
     mode: "brownfield",
+    git: false,
+    workspaces: [],
+    odd_names: [],
     total_files: 2,
     total_loc: 3,
     shards: [{ id: "all", paths: ["b.py", "src/"], files: 2, loc: 3 }],

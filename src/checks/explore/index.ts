@@ -1,12 +1,14 @@
-import { InputError } from "../../errors.js";
+import { InputError, messageOf } from "../../errors.js";
 import type { FactDraft } from "../../reduce/shapes.js";
 import type { Repo } from "../../repo/repo.js";
 import type { Say } from "../../text/locale.js";
-import { suggest } from "../../text/strings.js";
-import { type Found, mergeFacts } from "./facts.js";
-import type { Survey } from "./survey.js";
+import { maskDeep } from "../../text/secrets.js";
+import { clip, oneLine, suggest } from "../../text/strings.js";
+import type { ExploreCache } from "./cache/results.js";
+import { combine, type Found } from "./facts.js";
+import type { Rule, Shared } from "./run-rule.js";
 
-const RULES = new Map<string, () => Promise<{ find(survey: Survey): Found | Promise<Found> }>>([
+const RULES = new Map<string, () => Promise<Rule>>([
   ["express-routes", () => import("./rules/express-routes.js")],
   ["fastify-routes", () => import("./rules/fastify-routes.js")],
   ["hono-routes", () => import("./rules/hono-routes.js")],
@@ -54,21 +56,64 @@ const RULES = new Map<string, () => Promise<{ find(survey: Survey): Found | Prom
 
 export const EXPLORE_RULES: readonly string[] = [...RULES.keys()];
 
+export interface Explored {
+  facts: FactDraft[];
+  questions: string[];
+  /** Those of the questions that say which rule failed. */
+  gaps: string[];
+}
+
 /** The rule pass of every explorer in one run. They share what is read and parsed, and each rule runs once. */
 export function createExplorer(
   repo: Repo,
   say: Say,
-): (rules: readonly string[]) => Promise<{ facts: FactDraft[]; questions: string[] }> {
-  let survey: Promise<Survey> | undefined;
+  cache?: ExploreCache,
+): (rules: readonly string[]) => Promise<Explored> {
+  let shared: Shared | undefined;
   const results = new Map<string, Promise<Found>>();
+  const gaps = new Map<string, string>();
+
+  function failed(name: string, error: unknown): Found {
+    if (process.env.ANIMAWORKS_DEBUG) throw error;
+    const cause = clip(oneLine(maskDeep(messageOf(error))), 200);
+    const gap = say(
+      `The rule ${name} failed (${cause}), so what it finds is missing from the map. ANIMAWORKS_DEBUG=1 shows where.`,
+      `ルール ${name} が失敗したため（${cause}）、その結果はマップに含まれていません。ANIMAWORKS_DEBUG=1 で発生箇所を確認できます。`,
+    );
+    gaps.set(name, gap);
+    return { facts: [], questions: [gap] };
+  }
 
   async function run(name: string): Promise<Found> {
     const load = RULES.get(name);
     if (!load)
       throw new InputError("unknown_rule", `No explorer rule is named "${name}". ${suggest(name, EXPLORE_RULES)}`);
-    survey ??= import("./survey.js").then(({ Survey }) => new Survey(repo, say));
-    const [rule, shared] = await Promise.all([load(), survey]);
-    return rule.find(shared);
+    const key = `${name} ${say("en", "ja")}`;
+    const known = cache?.get(key);
+    if (known) return known;
+    try {
+      const [rule, { runRule, Shared }] = await Promise.all([load(), import("./run-rule.js")]);
+      shared ??= new Shared(repo, say, cache?.scripts);
+      const { found, read } = await runRule(rule, shared);
+      const { against, ...plain } = found;
+      const masked = maskDeep(plain);
+      if (!against) {
+        cache?.set(key, masked, read);
+        return masked;
+      }
+      return {
+        ...masked,
+        against(others) {
+          try {
+            return maskDeep(against(others));
+          } catch (error) {
+            return failed(name, error);
+          }
+        },
+      };
+    } catch (error) {
+      return failed(name, error);
+    }
   }
 
   function runOnce(name: string): Promise<Found> {
@@ -78,10 +123,8 @@ export function createExplorer(
   }
 
   return async (rules) => {
-    const found = await Promise.all([...new Set(rules)].sort().map(runOnce));
-    return {
-      facts: mergeFacts(found.flatMap(({ facts }) => facts)),
-      questions: [...new Set(found.flatMap(({ questions }) => questions ?? []))],
-    };
+    const names = [...new Set(rules)].sort();
+    const found = combine(await Promise.all(names.map(runOnce)));
+    return { ...found, gaps: names.flatMap((name) => gaps.get(name) ?? []) };
   };
 }

@@ -1,34 +1,117 @@
 import { posix } from "node:path";
 import type { SourceFile } from "../../repo/cite.js";
+import { digestOf } from "../../repo/digests.js";
 import type { Repo } from "../../repo/repo.js";
 import { productFiles } from "../../repo/scope.js";
 import type { Say } from "../../text/locale.js";
+import { matchesIn, type Read, Reading } from "./cache/reading.js";
+import type { ScriptCache } from "./cache/scripts.js";
 import { readManifests } from "./manifests/index.js";
 import type { Manifest } from "./manifests/manifest.js";
-import { createParser, type Parse } from "./syntax/parser.js";
+import type { GrammarName } from "./syntax/languages.js";
+import { type Parse, Scripts } from "./syntax/parser.js";
+
+const ANYTHING = /^/;
 
 /** What the rules of one run share. Each part is worked out when it is first asked for. */
-export class Survey {
-  readonly paths: readonly string[];
-  #manifests?: Manifest[];
-  /** Name the files that are sure to be needed. The function also parses others of their languages, one by one. */
-  readonly parser: (files: readonly SourceFile[]) => Promise<Parse>;
+export class Shared {
+  readonly scripts: Scripts;
+  #manifests?: { all: Manifest[]; read: Read };
 
   constructor(
     readonly repo: Repo,
     readonly say: Say,
+    cache?: ScriptCache,
   ) {
-    this.paths = productFiles(repo);
-    this.parser = createParser(repo);
+    this.scripts = new Scripts(repo, cache);
   }
 
-  /** The product's readable files whose path matches. */
-  files(pattern: RegExp): SourceFile[] {
-    return this.paths.flatMap((path) => (pattern.test(path) && this.repo.read(path)) || []);
+  get manifests(): { all: Manifest[]; read: Read } {
+    if (!this.#manifests) {
+      const reading = new Reading(this.repo);
+      const all = readManifests(reading.repo, productFiles(this.repo), this.say);
+      this.#manifests = { all, read: reading.read };
+    }
+    return this.#manifests;
+  }
+}
+
+/** One rule's view of the repository. What the rule asks for here decides when its cached result is out of date. */
+export class Survey {
+  readonly repo: Repo;
+  readonly say: Say;
+  readonly paths: readonly string[];
+  readonly reading: Reading;
+  /** Set when the rule asked for a script whose grammar was not loaded. It is then run again. */
+  lacks?: GrammarName;
+  readonly #shared: Shared;
+  #manifests?: Manifest[];
+
+  constructor(shared: Shared) {
+    this.#shared = shared;
+    this.reading = new Reading(shared.repo);
+    this.repo = this.reading.repo;
+    this.say = shared.say;
+    this.paths = productFiles(shared.repo);
+  }
+
+  /** Name the files that are sure to be needed. The function also parses others, one by one. */
+  readonly parser = async (files: readonly SourceFile[]): Promise<Parse> => {
+    const { scripts } = this.#shared;
+    await scripts.prepare(files);
+    return (file) => {
+      const parsed = scripts.get(file);
+      if (typeof parsed === "string") {
+        this.lacks = parsed;
+        throw new Error(`The grammar of ${parsed} is not loaded.`);
+      }
+      if (parsed.fault) this.repo.skip(file.path, parsed.fault);
+      return parsed.script;
+    };
+  };
+
+  /**
+   * The product's readable files whose path matches.
+   * @param holding what their text must match. Better than filtering afterwards: an edit to any other file then leaves
+   * the rule's result standing.
+   */
+  files(pattern: RegExp, holding = ANYTHING): SourceFile[] {
+    const files = this.#search(pattern);
+    this.reading.searched(pattern, holding);
+    if (holding === ANYTHING) return files;
+    return files.flatMap(({ path, text }) => (text.search(holding) >= 0 && this.repo.read(path)) || []);
+  }
+
+  /**
+   * By path, the first group of each match of a global pattern. An edit that leaves the matches as they were leaves
+   * the rule's result standing.
+   */
+  matches(pattern: RegExp, sought: RegExp): Map<string, string[]> {
+    const found = new Map<string, string[]>();
+    for (const { path, text } of this.#search(pattern)) {
+      const matches = matchesIn(text, sought);
+      if (matches.length > 0) found.set(path, matches);
+    }
+    this.reading.searched(pattern, sought, found);
+    return found;
+  }
+
+  #search(pattern: RegExp): SourceFile[] {
+    const { repo } = this.#shared;
+    return this.paths.flatMap((path) => {
+      if (!pattern.test(path)) return [];
+      // Only a file with a digest is watched for changes.
+      digestOf(repo, path);
+      return repo.read(path) ?? this.repo.read(path) ?? [];
+    });
   }
 
   get manifests(): readonly Manifest[] {
-    this.#manifests ??= readManifests(this.repo, this.paths, this.say);
+    if (!this.#manifests) {
+      const { all, read } = this.#shared.manifests;
+      this.reading.include(read);
+      this.#manifests = all;
+    }
     return this.#manifests;
   }
 

@@ -1,75 +1,78 @@
-import { createRequire } from "node:module";
-import type * as TreeSitter from "@vscode/tree-sitter-wasm";
-import type { SourceFile } from "../../../repo/cite.js";
+import { maskedLines, type SourceFile } from "../../../repo/cite.js";
+import { digestOf } from "../../../repo/digests.js";
 import type { Repo } from "../../../repo/repo.js";
-import { GRAMMARS, type GrammarName, grammarOf } from "./languages.js";
+import type { ScriptCache } from "../cache/scripts.js";
+import { type GrammarName, grammarOf } from "./languages.js";
+import { type Lowered, loadGrammar, lowerText } from "./lower-text.js";
+import { Pool } from "./pool.js";
 import type { Expr } from "./syntax.js";
 
 /** A broken file gives what could be read, and is noted as skipped. */
 export type Parse = (file: SourceFile) => Expr[];
 
-type Reader = (text: string) => { script: Expr[]; fault?: string };
-
-// The package stays outside the bundle, beside its .wasm files.
-const require = createRequire(import.meta.url);
-const wasm = (name: string) => require.resolve(`@vscode/tree-sitter-wasm/wasm/${name}`);
-let started: Promise<void> | undefined;
-const loading = new Map<GrammarName, Promise<void>>();
-const readers = new Map<GrammarName | undefined, Reader>();
-
-async function load(grammar: GrammarName): Promise<void> {
-  const { Parser, Language }: typeof TreeSitter = require("@vscode/tree-sitter-wasm");
-  started ??= Parser.init({ locateFile: wasm });
-  await started;
-  const parser = new Parser().setLanguage(await Language.load(wasm(`tree-sitter-${grammar}.wasm`)));
-  const { lowerScript } = await GRAMMARS[grammar].lowering();
-  readers.set(grammar, (text) => {
-    const tree = parser.parse(text);
-    if (!tree) return { script: [], fault: "could not be parsed" };
-    try {
-      const root = tree.rootNode;
-      const script = lowerScript(root);
-      if (!root.hasError) return { script };
-      return { script, fault: `partly read: the syntax at line ${firstError(root)} was not understood` };
-    } catch (error) {
-      if (!(error instanceof RangeError)) throw error;
-      return { script: [], fault: "nested too deeply" };
-    } finally {
-      tree.delete();
-    }
-  });
+interface Parsed {
+  readonly lowered: Lowered;
+  script?: Expr[];
 }
 
-/** Each file is parsed once, for all rules. */
-export function createParser(repo: Repo): (files: readonly SourceFile[]) => Promise<Parse> {
-  const parsed = new Map<string, Expr[]>();
-  const parse: Parse = ({ path, text }) => {
-    const known = parsed.get(path);
-    if (known) return known;
-    const { script = [], fault } = readers.get(grammarOf(path))?.(text) ?? {};
-    if (fault) repo.skip(path, fault);
-    parsed.set(path, script);
-    return script;
-  };
-  return async (files) => {
-    const grammars = new Set(files.flatMap(({ path }) => grammarOf(path) ?? []));
+/** Each file is parsed once, for all rules, and not at all if the cache has it. */
+export class Scripts {
+  readonly #parsed = new Map<string, Parsed>();
+  readonly #pending = new Map<string, Promise<void>>();
+  readonly #pool = new Pool();
+
+  constructor(
+    private readonly repo: Repo,
+    private readonly cache?: ScriptCache,
+  ) {}
+
+  async prepare(files: readonly SourceFile[]): Promise<void> {
+    const grammars = new Set<GrammarName>();
+    const work = files.flatMap((file) => {
+      const grammar = grammarOf(file.path);
+      if (!grammar || this.#recall(grammar, file)) return [];
+      grammars.add(grammar);
+      const lower = async () => void this.#keep(grammar, file, await this.#pool.lower({ grammar, text: file.text }));
+      const pending = this.#pending.get(file.path) ?? lower();
+      this.#pending.set(file.path, pending);
+      return pending;
+    });
+    // The files that these lead to are parsed on demand, in this thread.
     if (grammars.has("typescript") || grammars.has("tsx")) grammars.add("typescript").add("tsx");
-    for (const grammar of grammars) {
-      if (!loading.has(grammar)) loading.set(grammar, load(grammar));
-      await loading.get(grammar);
-    }
-    return parse;
-  };
-}
-
-function firstError(root: TreeSitter.Node): number {
-  let node = root;
-  for (
-    let inner: TreeSitter.Node | null | undefined = root;
-    inner;
-    inner = inner.children.find((one) => one?.hasError)
-  ) {
-    node = inner;
+    await Promise.all([...work, ...[...grammars].map(loadGrammar)]);
   }
-  return node.startPosition.row + 1;
+
+  /** The script, or else the grammar that must be loaded first. */
+  get(file: SourceFile): { script: Expr[]; fault?: string | undefined } | GrammarName {
+    const grammar = grammarOf(file.path);
+    if (!grammar) return { script: [] };
+    const parsed = this.#recall(grammar, file) ?? this.#keep(grammar, file, lowerText(grammar, file.text));
+    if (!parsed) return grammar;
+    parsed.script ??= JSON.parse(parsed.lowered.json) as Expr[];
+    return { script: parsed.script, fault: parsed.lowered.fault };
+  }
+
+  #recall(grammar: GrammarName, file: SourceFile): Parsed | undefined {
+    const known = this.#parsed.get(file.path);
+    if (known) return known;
+    const hash = this.#hashOf(file);
+    const lowered = hash === undefined ? undefined : this.cache?.get(grammar, hash);
+    if (lowered) this.#parsed.set(file.path, { lowered });
+    return this.#parsed.get(file.path);
+  }
+
+  #keep(grammar: GrammarName, file: SourceFile, lowered: Lowered | undefined): Parsed | undefined {
+    if (lowered && !this.#parsed.has(file.path)) {
+      this.#parsed.set(file.path, { lowered });
+      const hash = this.#hashOf(file);
+      // A script has its file's strings in it, and no secret is copied into the work folder.
+      if (hash !== undefined && maskedLines(file) === file.lines) this.cache?.set(grammar, hash, lowered);
+    }
+    return this.#parsed.get(file.path);
+  }
+
+  /** Nothing for a file that a rule made up, such as the script of a component: it is not cached. */
+  #hashOf(file: SourceFile): string | undefined {
+    return this.cache && this.repo.read(file.path) === file ? digestOf(this.repo, file.path).hash : undefined;
+  }
 }
