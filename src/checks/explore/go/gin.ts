@@ -17,12 +17,8 @@ export class GinModel {
   };
 
   /** An engine is the root wherever it came from, while a group that was not traced has no known prefix. */
-  ofType(name: string): Value {
-    if (!/^(?:Engine|RouterGroup|IRouter|IRoutes)$/.test(name)) return undefined;
-    return {
-      kind: "native",
-      get: (key) => native((args, site) => this.#call(this.#create(name === "Engine", site), key, args, site)),
-    };
+  ofType(name: string, site: Site): Value {
+    return /^(?:Engine|RouterGroup|IRouter|IRoutes)$/.test(name) ? this.#create(name === "Engine", site) : undefined;
   }
 
   untraced(method: string, args: Value[], site: Site): void {

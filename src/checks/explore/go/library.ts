@@ -6,6 +6,7 @@ import { FOREIGN, force, is, type Native, native, UNKNOWN, type Value } from "..
 export const BUILTINS = new Map<string, Value>([
   ["append", native(([list, ...items]) => [...listOf(list), ...items].slice(0, MAX_ITEMS))],
   ["make", native(() => [])],
+  ["copy", native(([target, source]) => listOf(target).splice(0, MAX_ITEMS, ...listOf(source)))],
   ["string", native(([value]) => value)],
   ["range", native(([value]) => pairsOf(force(value)))],
 ]);
@@ -30,7 +31,7 @@ function listOf(value: Value): Value[] {
 
 function pairsOf(value: Value): Value {
   if (is(value, "bag")) return [...value.props];
-  return Array.isArray(value) ? value.map((item) => [UNKNOWN, item]) : UNKNOWN;
+  return Array.isArray(value) ? value.map((item, index) => [`${index}`, item]) : UNKNOWN;
 }
 
 function ofTexts(compute: (texts: string[]) => Value): Native {

@@ -1,10 +1,20 @@
 import type { Node } from "@vscode/tree-sitter-wasm";
 import { annotationOf, childrenOf, lineOf, lowering, other } from "../syntax/nodes.js";
-import { type Binding, type Call, type Class, type Entry, type Expr, type Fn, OTHER } from "../syntax/syntax.js";
+import {
+  type Binding,
+  type Call,
+  type Class,
+  type Entry,
+  type Expr,
+  type Fn,
+  nameOf,
+  OTHER,
+} from "../syntax/syntax.js";
 
 /**
  * A script is a flat list of declarations. A method is named `Type.Method` and takes its receiver first. A type is a
- * class, a struct's tags are decorators, and an embedded field has no key. Pointers are dropped.
+ * class, a struct's tags are decorators, and an embedded field has no key. Pointers are dropped. The keyword
+ * `range` is a call that gives pairs, and `x.(T)` is `type("T", x)`.
  */
 export function lowerScript(root: Node): Expr[] {
   return childrenOf(root).flatMap(statements);
@@ -50,11 +60,12 @@ function lowerNode(node: Node): Expr {
     case "expression_statement":
     case "parenthesized_expression":
     case "unary_expression":
-    case "type_assertion_expression":
     case "literal_element":
     case "pointer_type":
     case "generic_type":
       return lower(childrenOf(node)[0]);
+    case "type_assertion_expression":
+      return call(name("type"), [text(annotationOf(field("type")) ?? ""), lower(field("operand"))], node);
     case "variadic_argument":
       return { type: "spread", value: lower(childrenOf(node)[0]) };
     case "binary_expression": {
@@ -67,10 +78,19 @@ function lowerNode(node: Node): Expr {
       const object = lower(field("operand") ?? field("package"));
       return { type: "member", object, key: text(key.text), line: lineOf(key) };
     }
-    case "index_expression":
-      return { type: "member", object: lower(field("operand")), key: lower(field("index")), line: lineOf(node) };
-    case "call_expression":
-      return call(lower(field("function")), childrenOf(field("arguments")).map(lower), field("arguments") ?? node);
+    case "index_expression": {
+      const index = lower(field("index"));
+      const key = index.type === "literal" ? text(index.text) : index;
+      return { type: "member", object: lower(field("operand")), key, line: lineOf(node) };
+    }
+    case "call_expression": {
+      const callee = indexed(lower(field("function")), field("type_arguments"));
+      return call(callee, childrenOf(field("arguments")).map(lower), field("arguments") ?? node);
+    }
+    case "type_conversion_expression": {
+      const callee = indexed(lower(field("type")), field("type")?.childForFieldName("type_arguments"));
+      return call(callee, [lower(field("operand"))], node);
+    }
     case "composite_literal":
       return composite(field("type"), field("body") ?? node);
     case "literal_value":
@@ -88,7 +108,7 @@ function lowerNode(node: Node): Expr {
       const parts = targets.map((target, index): Expr => {
         const value = values[index] ?? OTHER;
         if (field("operator")?.type !== "=") return { type: "assign", target, value: other([value]) };
-        const isFirstOfMany = values.length < targets.length && value.type === "call";
+        const isFirstOfMany = values.length < targets.length && givesSeveral(value);
         const first: Expr = { type: "member", object: value, key: text("0"), line: lineOf(node) };
         return { type: "assign", target, value: isFirstOfMany ? first : value };
       });
@@ -138,11 +158,23 @@ function call(callee: Expr, args: Expr[], at: Node): Call {
   return { type: "call", callee, args, isNew: false, line: lineOf(at) };
 }
 
+/** The grammar cannot tell `list[i](x)` from `generic[T](x)`. */
+function indexed(object: Expr, brackets: Node | null | undefined): Expr {
+  if (!brackets) return object;
+  const key = name(brackets.text.slice(1, -1));
+  return other([], [{ type: "member", object, key, line: lineOf(brackets) }, object]);
+}
+
+/** In `v, ok := x.(T)` and `v, ok := m[k]`, the value is the first name's alone. */
+function givesSeveral(value: Expr): boolean {
+  return value.type === "call" && nameOf(value.callee) !== "type";
+}
+
 function declare(names: Node[], list: Node | null, spec?: Node): Expr[] {
   const type = spec?.childForFieldName("type");
   const values = childrenOf(list).map(lower);
   const [value] = values;
-  if (value?.type === "call" && values.length < names.length) {
+  if (value && givesSeveral(value) && values.length < names.length) {
     return [{ type: "declare", bindings: names.map((one, index) => bindingOf(one, [`${index}`], type)), value }];
   }
   return names.map((one, index) => ({ type: "declare", bindings: [bindingOf(one, [], type)], value: values[index] }));
@@ -158,14 +190,18 @@ function lowerReturn(values: Expr[]): Expr {
   return hasFailed ? other(values) : { type: "return", value: { type: "array", parts: values } };
 }
 
-/** The keyword `range` is a call that gives pairs. */
 function lowerLoop(node: Node): Expr {
-  const clause = childrenOf(node).find(({ type }) => type === "range_clause");
-  if (!clause) return { type: "block", parts: childrenOf(node).map(lower) };
+  const [clause] = childrenOf(node);
+  const field = (key: string) => clause?.childForFieldName(key);
+  // `for i := 0; i < len(list); i++` is read as `for i := range list`.
+  const counts = /^\w{1,50} := 0; \w{1,50} < len\(/.test(clause?.type === "for_clause" ? clause.text : "");
+  if (!counts && clause?.type !== "range_clause") return { type: "block", parts: childrenOf(node).map(lower) };
+  const names = childrenOf(counts ? field("initializer")?.childForFieldName("left") : field("left"));
+  const list = lower(counts ? field("condition")?.childForFieldName("right") : field("right"));
   return {
     type: "loop",
-    bindings: childrenOf(clause.childForFieldName("left")).map((one, index) => bindingOf(one, [`${index}`])),
-    over: call(name("range"), [lower(clause.childForFieldName("right"))], clause),
+    bindings: names.map((one, index) => bindingOf(one, [`${index}`])),
+    over: call(name("range"), counts && list.type === "call" ? list.args : [list], node),
     body: lower(node.childForFieldName("body")),
   };
 }

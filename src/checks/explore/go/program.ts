@@ -1,6 +1,6 @@
 import type { SourceFile } from "../../../repo/cite.js";
 import { keyOf } from "../syntax/read.js";
-import type { Entry, Expr, Fn } from "../syntax/syntax.js";
+import type { Call, Entry, Expr, Fn } from "../syntax/syntax.js";
 import { Tracer } from "../trace/tracer.js";
 import {
   type Bag,
@@ -24,7 +24,7 @@ export interface Framework {
   /** The value of a package outside the project. */
   imported(path: string): Value;
   /** What a type from outside the project says of a value that could not be traced. */
-  ofType(path: string, name: string): Value;
+  ofType(path: string, name: string, site: Site): Value;
   /** The value that the project's settings give to a key such as `server.prefix`. */
   setting(key: string): string | undefined;
   isBeside(code: Fn): boolean;
@@ -121,7 +121,8 @@ export class GoProgram {
     if (type) return type.code.parent ? undefined : (this.#built.get(type) ?? this.#struct(type, keys));
     const [, alias, name = ""] = /^\*?(\w+)\.(\w+)$/.exec(written) ?? [];
     const [path] = alias ? this.packages.imported(file, alias) : [];
-    return path && this.framework.ofType(path, name);
+    const call: Call = { type: "call", callee: { type: "name", name: written }, args: [], isNew: true, line: 0 };
+    return path && this.framework.ofType(path, name, { file, call });
   }
 
   #construct(type: GoType, args: Value[], { call, named }: Site): Value {
@@ -154,7 +155,10 @@ export class GoProgram {
       const tag = (tagOf(field, "mapstructure") || tagOf(field, "yaml")).replace(/,.*/, "");
       const path = tag || keys.length > 0 ? [...keys, tag || name] : [];
       if (self.props.has(name)) return force(self.props.get(name));
-      if (field.annotation === "string") return tag ? this.framework.setting(path.join(".")) : undefined;
+      if (field.annotation === "string") {
+        const fallback = ["default", "env-default", "envDefault"].map((key) => tagOf(field, key)).find(Boolean);
+        return (path.length > 0 ? this.framework.setting(path.join(".")) : undefined) ?? fallback;
+      }
       const value = this.#standIn(field.annotation ?? "", type.file, path);
       if (value) self.props.set(name, value);
       return value;

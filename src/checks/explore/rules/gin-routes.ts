@@ -24,7 +24,7 @@ export async function find(survey: Survey): Promise<Found> {
   const viper: Value = { kind: "native", get: (name) => (name === "GetString" ? getString : FOREIGN) };
   const program = new GoProgram(packages, {
     imported: (path) => (path === GIN ? model.gin : path === "github.com/spf13/viper" ? viper : undefined),
-    ofType: (path, name) => (path === GIN ? model.ofType(name) : undefined),
+    ofType: (path, name, site) => (path === GIN ? model.ofType(name, site) : undefined),
     setting,
     isBeside: isHandler,
     onUntraced: (method, args, site) => model.untraced(method, args, site),
