@@ -25,7 +25,10 @@ const GROUNDS: readonly Ground[] = [
   {
     compare: (a, b) => Confidence.options.indexOf(a.claim.confidence) - Confidence.options.indexOf(b.claim.confidence),
     explain: ({ claim: a }, { claim: b }, say) =>
-      say(`Confidence: ${a.confidence} over ${b.confidence}`, `確信度: ${a.confidence} は ${b.confidence} に優先`),
+      say(
+        `Confidence: ${a.confidence}${whereOf(a)} over ${b.confidence}${whereOf(b)}`,
+        `確信度: ${a.confidence}${whereOf(a)} は ${b.confidence}${whereOf(b)} に優先`,
+      ),
   },
   {
     compare: (a, b) => evidenceRank(b) - evidenceRank(a),
@@ -54,6 +57,10 @@ const GROUNDS: readonly Ground[] = [
   },
 ];
 
+function whereOf({ evidence: [first] }: FactClaim): string {
+  return first ? ` (${first.path}:${first.line})` : "";
+}
+
 function evidenceRank({ claim }: Claim): number {
   return claim.evidence.length === 0 ? 0 : claim.origin === "rule" ? 2 : 1;
 }
@@ -71,7 +78,11 @@ function gather(winner: Claim, ranked: readonly Claim[]) {
   let { value } = winner.claim;
   const [agreeing, dissenting]: [Claim[], Claim[]] = [[], []];
   for (const held of ranked) {
-    const agrees = valuesAgree(winner.claim.kind, value, held.claim.value);
+    const agreesWith = (other: string) => valuesAgree(winner.claim.kind, other, held.claim.value);
+    // Both 18 and 20 fit a winning ">=18", yet two files that pin them disagree.
+    const surer = agreeing.filter(({ claim }) => claim.origin === "rule" && claim.confidence !== held.claim.confidence);
+    const agrees =
+      agreesWith(value) && (held.claim.origin !== "rule" || surer.every(({ claim }) => agreesWith(claim.value)));
     if (agrees) value = completed(value, held.claim.value);
     (agrees ? agreeing : dissenting).push(held);
   }

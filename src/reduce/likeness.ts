@@ -1,4 +1,5 @@
 import { fold } from "../text/strings.js";
+import { rangeOf, rangesMeet } from "./versions.js";
 
 /** Words that any description of a fault may use, and that therefore tell no two faults apart. */
 const FILLER = new Set(
@@ -104,10 +105,12 @@ export function completed(value: string, other: string): string {
   return [value, ...added.map(([name, text]) => `${name}: ${text}`)].join("; ");
 }
 
-/** Two texts agree if one says no more than a part of the other: `18` and `^18.2.0`, but not `17`. */
+/** Two texts agree if one says no more than a part of the other: `18` and `^18.2.0`, but not `17`. Ranges agree if they meet. */
 function textsAgree(kind: string, a: string, b: string): boolean {
   const [x, y] = [fold(a), fold(b)];
   if (x === y || x === "" || y === "") return true;
+  const [ours, theirs] = VERSIONED.has(kind) ? [rangeOf(x), rangeOf(y)] : [];
+  if (ours && theirs) return rangesMeet(ours, theirs);
   if (NEGATION.test(x) !== NEGATION.test(y)) return false;
   const tokens = (text: string) => text.replace(/\bv(?=\d)|\.[x*]\b/g, "").match(/\d+(?:\.\d+)*|\p{L}+/gu) ?? [];
   const same = (p: string, q: string) =>

@@ -9,8 +9,8 @@ export async function explore(files, rules, locale = "en") {
   const repo = new Repo(project(files));
   const { facts, questions } = await createExplorer(repo, sayIn(locale))([rules].flat());
   expect(new Set(facts.map(({ kind, key }) => `${kind} ${key}`)).size).toBe(facts.length);
-  for (const { evidence } of facts) {
-    expect(evidence).not.toEqual([]);
+  for (const { kind, evidence } of facts) {
+    expect(evidence.length === 0).toBe(kind === "not_found");
     for (const { path, line, quote } of evidence) {
       expect(quote).not.toBe("");
       expect(repo.read(path).lines[line - 1]).toContain(quote.replace(/…$/, ""));

@@ -7,12 +7,27 @@ import { byText, groupBy, listSome, uniqueBy } from "../../text/strings.js";
 export interface Found {
   facts: FactDraft[];
   questions?: string[];
+  /**
+   * For a rule that holds a document against what the other rules found. These facts are not merged, so one that
+   * disputes another reaches the reduce as a conflict.
+   */
+  against?(others: Readonly<Required<Plain>>): Plain;
 }
+
+type Plain = Omit<Found, "against">;
 
 const MAX_EVIDENCE = 10;
 
 export function fact(kind: string, key: string, value: string, ...evidence: Evidence[]): FactDraft {
   return { kind, key, value, confidence: "high", evidence };
+}
+
+/** What the rules of one explorer come to. */
+export function combine(found: readonly Found[]): Required<Plain> {
+  const asked = (all: readonly Plain[]) => [...new Set(all.flatMap(({ questions }) => questions ?? []))];
+  const merged = { facts: mergeFacts(found.flatMap(({ facts }) => facts)), questions: asked(found) };
+  const all = [merged, ...found.flatMap(({ against }) => against?.(merged) ?? [])];
+  return { facts: all.flatMap(({ facts }) => facts), questions: asked(all) };
 }
 
 /** One fact for each kind and key, since two would count as a conflict. Values that differ are named with their folder. */

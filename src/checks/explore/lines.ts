@@ -1,5 +1,5 @@
 import type { Evidence } from "../../reduce/shapes.js";
-import { cite, type SourceFile } from "../../repo/cite.js";
+import { cite, type SourceFile, sourceFile } from "../../repo/cite.js";
 
 /** Cites the first line that matches one of `patterns`, tried in order, or else the first that is not blank. */
 export function citeFirst(file: SourceFile, ...patterns: RegExp[]): Evidence | undefined {
@@ -8,6 +8,42 @@ export function citeFirst(file: SourceFile, ...patterns: RegExp[]): Evidence | u
     if (index >= 0) return cite(file, index + 1);
   }
   return undefined;
+}
+
+export function isComment(line: string): boolean {
+  return /^\s*(?:\/\/|\/?\*|#(?!\[)|--|<!--|\{\/\*)/.test(line);
+}
+
+/** Each line of these files on which `pattern` matches outside a comment. `name` is what its first group caught. */
+export function* matchesIn(
+  files: readonly SourceFile[],
+  pattern: RegExp,
+): Generator<{ name: string; evidence: Evidence }> {
+  for (const file of files) {
+    if (!pattern.test(file.text)) continue;
+    for (const [index, line] of file.lines.entries()) {
+      if (!pattern.test(line) || isComment(line)) continue;
+      const [words, name = ""] = pattern.exec(line.split(/\s(?:\/\/|#)\s/, 1)[0] ?? "") ?? [];
+      if (words) yield { name, evidence: citeWords(file, index + 1, words) };
+    }
+  }
+}
+
+export function firstMatch(files: readonly SourceFile[], pattern: RegExp): Evidence | undefined {
+  const [first] = matchesIn(files, pattern);
+  return first?.evidence;
+}
+
+export const COMPOSE = /(?:^|\/)(?:docker-)?compose(?:[.-][\w.-]{1,40})?\.ya?ml$/;
+
+/** Quotes no more than `words`, for a line whose rest may hold a setting's value. */
+export function citeWords(file: SourceFile, line: number, words: string): Evidence {
+  return { path: file.path, line, quote: cite(sourceFile(file.path, words), 1).quote };
+}
+
+/** The folder of a path, ending in a slash, or "" for the root. */
+export function folderIn(path: string): string {
+  return path.slice(0, path.lastIndexOf("/") + 1);
 }
 
 /** A line that starts with a word, so neither a comment nor a lone bracket. */

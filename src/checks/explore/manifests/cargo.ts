@@ -6,7 +6,7 @@ import { Toml } from "./toml.js";
 export const cargo: Ecosystem = {
   name: "cargo",
   path: /(?:^|\/)Cargo\.toml$/,
-  frameworks: "axum actix-web rocket warp tonic tauri leptos yew diesel sea-orm",
+  frameworks: "axum actix-web rocket warp poem bevy dioxus sqlx tonic tauri leptos yew diesel sea-orm",
   read(file) {
     const toml = new Toml(file);
     const owners = [[], ["workspace"], ...toml.keys("target").map((target) => ["target", target])];

@@ -6,7 +6,8 @@ import type { Ecosystem } from "./manifest.js";
 export const composer: Ecosystem = {
   name: "composer",
   path: /(?:^|\/)composer\.json$/,
-  frameworks: "laravel/framework symfony/framework-bundle slim/slim cakephp/cakephp yiisoft/yii2 doctrine/orm",
+  frameworks:
+    "laravel/framework symfony/framework-bundle slim/slim cakephp/cakephp yiisoft/yii2 laravel/lumen-framework codeigniter4/framework livewire/livewire drupal/core doctrine/orm",
   read(file) {
     const entries = jsonEntries(file);
     const required = [...entries("require"), ...entries("require-dev")];

@@ -7,7 +7,7 @@ const DECLARATION = /^(gem|ruby)[ (]{1,4}["']([^"'#]{1,200})["']((?:, {0,40}["']
 export const gemfile: Ecosystem = {
   name: "bundler",
   path: /(?:^|\/)Gemfile$/,
-  frameworks: "rails sinatra hanami grape jekyll",
+  frameworks: "rails sinatra hanami grape roda jekyll activerecord sequel mongoid",
   read(file) {
     const contents: Contents = { dependencies: [], facts: [] };
     for (const [index, text] of file.lines.entries()) {

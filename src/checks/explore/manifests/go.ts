@@ -6,7 +6,7 @@ export const go: Ecosystem = {
   name: "go",
   path: /(?:^|\/)go\.mod$/,
   frameworks:
-    "github.com/gin-gonic/gin github.com/labstack/echo/v* github.com/gofiber/fiber/v* github.com/go-chi/chi github.com/go-chi/chi/v* github.com/gorilla/mux gorm.io/gorm google.golang.org/grpc",
+    "github.com/gin-gonic/gin github.com/labstack/echo github.com/gofiber/fiber github.com/go-chi/chi github.com/gorilla/mux github.com/beego/beego github.com/zeromicro/go-zero github.com/99designs/gqlgen github.com/spf13/cobra entgo.io/ent github.com/jinzhu/gorm gorm.io/gorm google.golang.org/grpc",
   read(file) {
     const contents: Contents = { dependencies: [], facts: [] };
     let block: string | undefined;

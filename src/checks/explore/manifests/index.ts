@@ -4,6 +4,7 @@ import type { Say } from "../../../text/locale.js";
 import { isAmong } from "../known.js";
 import { cargo } from "./cargo.js";
 import { composer } from "./composer.js";
+import { dotnet } from "./dotnet.js";
 import { gemfile } from "./gemfile.js";
 import { go } from "./go.js";
 import { gradle } from "./gradle.js";
@@ -12,7 +13,7 @@ import { maven } from "./maven.js";
 import { npm } from "./npm.js";
 import { python } from "./python.js";
 
-const ECOSYSTEMS = [npm, python, go, cargo, composer, gemfile, maven, gradle];
+const ECOSYSTEMS = [npm, python, go, cargo, composer, gemfile, maven, gradle, dotnet];
 
 export function readManifests(repo: Repo, paths: readonly string[], say: Say): Manifest[] {
   return paths.flatMap((path) => {

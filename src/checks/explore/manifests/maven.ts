@@ -1,46 +1,67 @@
+import { posix } from "node:path";
 import { cite } from "../../../repo/cite.js";
+import type { Repo } from "../../../repo/repo.js";
 import { fact } from "../facts.js";
-import { blank, lineFinder } from "../lines.js";
-import type { Dependency, Ecosystem } from "./manifest.js";
+import type { Ecosystem } from "./manifest.js";
+import { inheritedXml, readXml, type Tag, tagsAt } from "./xml.js";
 
 export const JVM_FRAMEWORKS =
-  "spring-boot-starter-parent spring-boot-starter-web spring-boot-starter-webmvc spring-boot-starter-webflux spring-boot-starter-data-jpa spring-boot-starter-thymeleaf spring-webmvc quarkus-core micronaut-runtime ktor-server-core* dropwizard-core hibernate-core";
+  "spring-boot-starter-parent spring-boot-starter-web spring-boot-starter-webmvc spring-boot-starter-webflux spring-boot-starter-data-jpa spring-boot-starter-thymeleaf spring-webmvc quarkus-core quarkus-rest quarkus-resteasy* micronaut-runtime micronaut-http-server* ktor-server-core* dropwizard-core javalin vertx-web hibernate-core mybatis mybatis-spring-boot-starter";
 
-// Only these are the project's own: a plugin's dependencies and managed versions are not.
-const OWNERS = ["project/dependencies/dependency", "project/parent"];
 const JAVA_VERSIONS = ["java.version", "maven.compiler.release", "maven.compiler.source"];
+const MAX_PARENTS = 8;
+
+const textAt = (tag: Tag, path: string) => tagsAt(tag, path)[0]?.text;
 
 export const maven: Ecosystem = {
   name: "maven",
   path: /(?:^|\/)pom\.xml$/,
   frameworks: JVM_FRAMEWORKS,
-  read(file) {
-    const text = blank(file.text, /<!--[\s\S]*?(?:-->|$)|<!\[CDATA\[[\s\S]*?(?:\]\]>|$)/g);
-    const lineAt = lineFinder(text);
-    const open: string[] = [];
-    const properties = new Map<string, { value: string; line: number }>();
-    const found: Dependency[] = [];
-    for (const match of text.matchAll(/<(\/?)([\w.:-]{1,100})((?:[\s/][^<>]{0,2000})?)>([^<]*)/g)) {
-      const [, closing, tag = "", attributes = "", content = ""] = match;
-      const line = lineAt(match.index);
-      if (closing && open.pop() !== tag) throw new Error(`</${tag}> at line ${line} closes nothing`);
-      if (closing || attributes.endsWith("/")) continue;
-      const parent = open.length > 3 ? "" : open.join("/");
-      const last = OWNERS.includes(parent) ? found.at(-1) : undefined;
-      const value = content.trim();
-      if (OWNERS.includes(`${parent}/${tag}`)) found.push({ name: "", version: "", line });
-      else if (parent === "project/properties") properties.set(tag, { value, line });
-      else if (last && tag === "artifactId") Object.assign(last, { name: value, line });
-      else if (last && tag === "version") last.version = value;
-      open.push(tag);
-    }
-    if (open.length > 0) throw new Error(`<${open.at(-1)}> is never closed`);
-    const expand = (version: string) =>
-      version.replace(/\$\{([\w.-]{1,100})\}/g, (whole, name) => properties.get(name)?.value ?? whole);
-    const java = JAVA_VERSIONS.map((name) => properties.get(name)).find(Boolean);
+  read(file, repo) {
+    const own = readXml(file);
+    const poms = withParents(own, file.path, repo);
+    const all = (path: string) => poms.flatMap((pom) => tagsAt(pom, `project/${path}`));
+    const properties = new Map(
+      all("properties/*")
+        .map(({ name, text }) => [name, text] as const)
+        .reverse(),
+    );
+    const version = textAt(own, "project/version") ?? textAt(own, "project/parent/version");
+    if (version) properties.set("project.version", version);
+    const once = (text: string) =>
+      text.replace(/\$\{([\w.-]{1,100})\}/g, (whole, name) => properties.get(name) ?? whole);
+    const expand = (text: string) => once(once(text.slice(0, 200)).slice(0, 200));
+    const managed = new Map(
+      [...all("parent"), ...all("dependencyManagement/dependencies/dependency")]
+        .map((tag) => [textAt(tag, "artifactId"), textAt(tag, "version")] as const)
+        .reverse(),
+    );
+    // Spring Boot's parent gives every starter its own version.
+    const boot = managed.get("spring-boot-starter-parent") ?? managed.get("spring-boot-dependencies");
+    const java = JAVA_VERSIONS.flatMap((name) => tagsAt(own, `project/properties/${name}`))[0];
     return {
-      dependencies: found.filter(({ name }) => name).map((one) => ({ ...one, version: expand(one.version) })),
-      facts: java ? [fact("runtime", "java", expand(java.value), cite(file, java.line))] : [],
+      // Only these are the project's own: a plugin's dependencies and managed versions are not.
+      dependencies: [...tagsAt(own, "project/parent"), ...tagsAt(own, "project/dependencies/dependency")].flatMap(
+        (tag) =>
+          tagsAt(tag, "artifactId").flatMap(({ text: name, line }) => {
+            const implied = textAt(tag, "groupId") === "org.springframework.boot" ? boot : undefined;
+            return name
+              ? { name, version: expand(textAt(tag, "version") ?? managed.get(name) ?? implied ?? ""), line }
+              : [];
+          }),
+      ),
+      facts: java ? [fact("runtime", "java", expand(java.text), cite(file, java.line))] : [],
     };
   },
 };
+
+/** The POM, then those of its parents that are in the repository. */
+function withParents(pom: Tag, path: string, repo: Repo, depth = 0): Tag[] {
+  const wanted = textAt(pom, "project/parent/artifactId");
+  if (!wanted || depth === MAX_PARENTS) return [pom];
+  const place = posix.join(posix.dirname(path), textAt(pom, "project/parent/relativePath") ?? "..");
+  const above = place.endsWith(".xml") ? place : posix.join(place, "pom.xml");
+  const parent = inheritedXml(repo.read(above));
+  const isParent = parent && textAt(parent, "project/artifactId") === wanted;
+  return isParent ? [pom, ...withParents(parent, above, repo, depth + 1)] : [pom];
+}

@@ -24,7 +24,7 @@ export const npm: Ecosystem = {
   name: "npm",
   path: /(?:^|\/)package\.json$/,
   frameworks:
-    "next react vue nuxt svelte @sveltejs/kit @angular/core astro gatsby solid-js preact @remix-run/react @tanstack/react-router react-router react-native expo electron express fastify koa hono @hapi/hapi @nestjs/core @adonisjs/core @trpc/server @apollo/server @prisma/client typeorm drizzle-orm mongoose sequelize next-auth",
+    "next react vue nuxt svelte @sveltejs/kit @angular/core astro gatsby solid-js preact @remix-run/react @tanstack/react-router react-router react-native expo electron express fastify koa hono @hapi/hapi @nestjs/core @adonisjs/core @trpc/server @apollo/server @prisma/client typeorm drizzle-orm mongoose sequelize next-auth @tanstack/react-start @builder.io/qwik ember-source lit @ionic/core @tauri-apps/api elysia @feathersjs/feathers @strapi/strapi payload @mikro-orm/core knex kysely apollo-server apollo-server-express graphql-yoga vue-router react-router-dom",
   read(file, repo, say) {
     const entries = jsonEntries(file);
     const folder = posix.dirname(file.path);

@@ -1,40 +1,132 @@
-import type { FactDraft } from "../../../reduce/shapes.js";
-import { cite, type SourceFile } from "../../../repo/cite.js";
+import type { Evidence } from "../../../reduce/shapes.js";
+import type { SourceFile } from "../../../repo/cite.js";
 import { type Found, fact } from "../facts.js";
+import { citeWords, isComment } from "../lines.js";
 import { prismaBlocks } from "../prisma.js";
 import type { Survey } from "../survey.js";
-import { SCRIPT } from "../syntax/languages.js";
-import { type Expr, nameOf, walk } from "../syntax/syntax.js";
+import { grammarOf } from "../syntax/languages.js";
+import { itemsOf, keyOf, lastName, literalOf, optionOf } from "../syntax/read.js";
+import { type Class, type Expr, nameOf, walk } from "../syntax/syntax.js";
 
-const HOLDERS = ["process.env", "import.meta.env", "Bun.env"];
+/** The names of environment variables. A line may hold a default value as well, so each quote stops at the name. */
 
-export async function find(survey: Survey): Promise<Found> {
-  const facts: FactDraft[] = [];
-  const add = (file: SourceFile, name: string, line: number) => {
-    const whole = cite(file, line, name);
-    // The rest of the line may hold a default value, so the quote stops at the name.
-    const forms = [...HOLDERS.map((holder) => `${holder}.${name}`), `env("${name}")`, name];
-    const quote = forms.find((form) => file.lines[line - 1]?.includes(form));
-    if (quote) facts.push(fact("config", name, survey.say("environment variable", "環境変数"), { ...whole, quote }));
-  };
-  for (const file of survey.files(SCRIPT).filter(({ text }) => HOLDERS.some((holder) => text.includes(holder)))) {
-    const script = (await survey.parser([file]))(file);
-    for (const { name, line } of walk(script).flatMap(variablesIn))
-      if (/^[A-Z_]\w*$|_/.test(name)) add(file, name, line);
-  }
-  for (const { file, rows } of prismaBlocks(survey)) {
-    for (const { text, line } of rows) {
-      const name = /\benv\("(\w{1,200})"\)/.exec(text)?.[1];
-      if (name) add(file, name, line);
-    }
-  }
-  return { facts };
+interface Use {
+  readonly name: string;
+  readonly line: number;
+  /** The name as the line has it, where that differs. */
+  readonly written?: string;
 }
 
-function variablesIn(node: Expr): { name: string; line: number }[] {
-  if (node.type === "member" && node.key.type === "text" && HOLDERS.includes(nameOf(node.object))) {
-    return [{ name: node.key.text, line: node.line }];
+const HOLDER = /^(?:(?:process|import\.meta|Bun)\.env|(?:os\.)?environ|ENV|\$_ENV)$/;
+/** Only an upper-case name counts here, since `env` and `config` may be anything. */
+const READER =
+  /^(?:(?:os\.|System\.)?getenv|(?:os\.)?environ\.(?:get|setdefault)|os\.(?:Getenv|LookupEnv)|ENV\.fetch|Deno\.env\.get|env(?:\.(?:str|int|bool|list|float|url|db))?|config|(?:this\.)?configService\.get(?:OrThrow)?)$/;
+const CALLED =
+  /(?:\b(?:[gG]etenv|LookupEnv|config|configService\.get(?:OrThrow)?(?:<\w{1,20}>)?|(?:env|environ|ENV)(?:\.\w{1,12})?)\(\s{0,40}|(?:env|environ|ENV)\[)["'`]([A-Z_]\w*)["'`]|\b(?:process|meta|Bun)\.env\??\.(\w+)/g;
+/** These give names that no pattern can pick out. */
+const IN_BULK = /\}\s{0,9}=\s{0,9}(?:process|import\.meta|Bun)\.env\b|\bBaseSettings\b/;
+/** Files that read each name are parsed up to this number. More would only add citations. */
+const WITNESSES = 2;
+
+/** Placeholders in Spring's settings and annotations, and in Rails' YAML. */
+const PLACEHOLDERS: [path: RegExp, name: RegExp][] = [
+  [/(?:^|\/)(?:application|bootstrap)[\w-]*\.(?:properties|ya?ml)$/, /\$\{([A-Z][A-Z\d_]+)(?=[:}])/g],
+  [/\.(?:java|kt)$/, /@Value\("\\?\$\{([A-Z][A-Z\d_]+)(?=[:}])/g],
+  [/(?:^|\/)config\/[\w/]+\.yml$/, /\bENV(?:\[|\.fetch\()["']([A-Z][A-Z\d_]+)/g],
+];
+
+export async function find(survey: Survey): Promise<Found> {
+  const value = survey.say("environment variable", "環境変数");
+  const files = worthParsing(survey);
+  const parse = await survey.parser(files);
+  const read = files.flatMap((file) =>
+    walk(parse(file))
+      .flatMap(usesIn)
+      .flatMap((use) => placed(file, use)),
+  );
+  const inSchemas = prismaBlocks(survey).flatMap(({ file, rows }) =>
+    rows.flatMap(({ text, line }) => placed(file, { name: /\benv\("(\w{1,200})"\)/.exec(text)?.[1] ?? "", line })),
+  );
+  const inSettings = PLACEHOLDERS.flatMap(([path, pattern]) =>
+    survey.files(path).flatMap((file) =>
+      (file.text.search(pattern) < 0 ? [] : file.lines).flatMap((text, index) =>
+        [...(isComment(text) ? [] : text.matchAll(pattern))].map(([words, name = ""]) => ({
+          name,
+          evidence: citeWords(file, index + 1, words),
+        })),
+      ),
+    ),
+  );
+  return {
+    facts: [...read, ...inSchemas, ...inSettings].map(({ name, evidence }) => fact("config", name, value, evidence)),
+  };
+}
+
+function worthParsing({ paths, repo }: Survey): SourceFile[] {
+  const seen = new Map<string, number>();
+  return paths.flatMap((path) => {
+    const file = grammarOf(path) && !path.endsWith(".d.ts") ? repo.read(path) : undefined;
+    if (!file || !/[eE]nv|ENV|config|BaseSettings/.test(file.text)) return [];
+    const { text } = file;
+    const names = [...text.matchAll(CALLED)]
+      .filter(({ index }) => !isComment(text.slice(text.lastIndexOf("\n", index) + 1, index)))
+      .map(([, quoted, member]) => quoted ?? member ?? "");
+    const wanted = [...new Set(names)].filter((name) => (seen.get(name) ?? 0) < WITNESSES);
+    for (const name of wanted) seen.set(name, (seen.get(name) ?? 0) + 1);
+    return wanted.length > 0 || IN_BULK.test(text) ? file : [];
+  });
+}
+
+function usesIn(node: Expr): Use[] {
+  if (node.type === "member" && node.key.type === "text" && HOLDER.test(nameOf(node.object))) {
+    const name = node.key.text;
+    // Ruby's `ENV.to_h` is a method, and npm's `npm_config_user` a variable.
+    const isVariable = /^[A-Z_]\w*$/.test(name) || (name.includes("_") && nameOf(node.object).endsWith(".env"));
+    return isVariable ? [{ name, line: node.line }] : [];
   }
-  if (node.type !== "declare" || !node.value || !HOLDERS.includes(nameOf(node.value))) return [];
-  return node.bindings.flatMap(({ path: [name], line }) => (name ? { name, line } : []));
+  if (node.type === "call") {
+    const name = node.args[0]?.type === "text" ? node.args[0].text : "";
+    return /^[A-Z][A-Z\d_]+$/.test(name) && READER.test(nameOf(node.callee)) ? [{ name, line: node.line }] : [];
+  }
+  if (node.type === "class")
+    return [node.parent ?? [], node.mixins ?? []].flat().some(isSettings) ? settingsOf(node) : [];
+  if (node.type !== "declare" || !node.value || !HOLDER.test(nameOf(node.value))) return [];
+  return node.bindings.flatMap(({ path: [name], line }) => (name && /^[A-Z_]\w*$|_/.test(name) ? { name, line } : []));
+}
+
+function isSettings(base: Expr): boolean {
+  return lastName(base) === "BaseSettings";
+}
+
+/** Pydantic reads each field from the variable of its name, in upper case by custom, after the class's prefix. */
+function settingsOf({ members }: Class): Use[] {
+  const member = (list: Class["members"], name: string) => list.find((one) => keyOf(one) === name)?.value;
+  const old = member(members, "Config");
+  const prefix =
+    old?.type === "class" ? member(old.members, "env_prefix") : optionOf(member(members, "model_config"), "env_prefix");
+  return members.flatMap((field) => {
+    const written = keyOf(field) ?? "";
+    if (
+      !field.annotation ||
+      !field.line ||
+      /^_|^model_config$/.test(written) ||
+      /ClassVar|Settings$/.test(field.annotation)
+    )
+      return [];
+    const [alias] = ["validation_alias", "alias", "env"].flatMap(
+      (key) => literalOf(itemsOf(optionOf(field.value, key))[0]) ?? [],
+    );
+    return { name: (alias ?? `${literalOf(prefix) ?? ""}${written}`).toUpperCase(), written, line: field.line };
+  });
+}
+
+function placed(file: SourceFile, { name, line, written = name }: Use): { name: string; evidence: Evidence }[] {
+  // A long call may put its argument on the next line.
+  const at = [line, line + 1].find((number) => file.lines[number - 1]?.includes(written));
+  if (name === "" || !at) return [];
+  const text = file.lines[at - 1] ?? "";
+  const start = text.indexOf(written);
+  const before = /[\w.$]{0,40}(?:[[(]["'])?$/.exec(text.slice(Math.max(0, start - 42), start))?.[0] ?? "";
+  const after = /["']$/.test(before) ? (/^["'][\])]?/.exec(text.slice(start + written.length))?.[0] ?? "") : "";
+  return [{ name, evidence: { path: file.path, line: at, quote: before + written + after } }];
 }

@@ -1,114 +1,127 @@
+import type { FactDraft } from "../../../reduce/shapes.js";
+import type { SourceFile } from "../../../repo/cite.js";
+import { languageOf } from "../../../repo/scope.js";
+import { count } from "../../../text/locale.js";
 import { type Found, fact } from "../facts.js";
-import { declared, type Purpose } from "../known.js";
-import { CODE_LINE, citeFirst } from "../lines.js";
+import { CI_FILES, DEPLOYMENT_FILES, type KnownFile, TEST_FILE, UPDATE_FILES } from "../known/delivery.js";
+import { OTHERS, SAFEGUARDS, type Safeguard } from "../known/safeguards.js";
+import { declared } from "../known.js";
+import { CODE_LINE, citeFirst, firstMatch } from "../lines.js";
 import type { Survey } from "../survey.js";
 
-const PACKAGES: Record<string, Purpose[]> = {
-  auth: [
-    [
-      "authentication",
-      "認証",
-      "next-auth @auth/core better-auth lucia passport passport-* @clerk/* @auth0/* devise django-allauth flask-login laravel/sanctum spring-boot-starter-security",
-    ],
-    [
-      "JSON Web Tokens",
-      "JWT",
-      "jsonwebtoken jose express-jwt @nestjs/jwt pyjwt python-jose jwt github.com/golang-jwt/*",
-    ],
-    ["sessions", "セッション", "express-session cookie-session iron-session"],
-    ["authorisation", "認可", "@casl/ability casbin pundit cancancan"],
-  ],
-  security: [
-    ["password hashing", "パスワードのハッシュ化", "bcrypt bcryptjs @node-rs/bcrypt argon2 argon2-cffi passlib pwdlib"],
-    ["security headers", "セキュリティヘッダー", "helmet @fastify/helmet lusca"],
-    ["CORS", "CORS", "cors @fastify/cors django-cors-headers flask-cors rack-cors"],
-    ["CSRF protection", "CSRF 対策", "csurf csrf-csrf csrf-sync"],
-    [
-      "rate limiting",
-      "レート制限",
-      "express-rate-limit rate-limiter-flexible @upstash/ratelimit @nestjs/throttler @fastify/rate-limit slowapi flask-limiter rack-attack",
-    ],
-    [
-      "data validation",
-      "データの検証",
-      "zod joi yup valibot celebrate express-validator class-validator pydantic spring-boot-starter-validation",
-    ],
-    ["sanitising", "サニタイズ", "dompurify sanitize-html xss xss-clean express-mongo-sanitize bleach"],
-  ],
-  performance: [
-    [
-      "caching",
-      "キャッシュ",
-      "lru-cache node-cache cache-manager apicache cachetools caffeine spring-boot-starter-cache",
-    ],
-    ["response compression", "レスポンスの圧縮", "compression @fastify/compress"],
-  ],
-  observability: [
-    [
-      "logging",
-      "ログ出力",
-      "winston pino pino-http bunyan morgan log4js loguru structlog go.uber.org/zap monolog/monolog",
-    ],
-    ["error tracking", "エラー追跡", "@sentry/* sentry-sdk sentry-ruby @bugsnag/js rollbar"],
-    [
-      "metrics or tracing",
-      "メトリクスまたはトレース",
-      "@opentelemetry/api @opentelemetry/sdk-node opentelemetry-sdk prom-client prometheus-client dd-trace newrelic spring-boot-starter-actuator",
-    ],
-    ["analytics", "アクセス解析", "@vercel/analytics posthog-js posthog-node mixpanel"],
-  ],
-  operations: [
-    [
-      "testing",
-      "テスト",
-      "jest vitest mocha ava supertest cypress @playwright/test pytest rspec rspec-rails phpunit/phpunit junit junit-jupiter spring-boot-starter-test github.com/stretchr/testify",
-    ],
-    ["linting", "静的解析", "eslint @biomejs/biome oxlint ruff flake8 rubocop"],
-    ["process management", "プロセス管理", "pm2"],
-  ],
-};
+/** How the product is secured and run. A safeguard is called absent only if nothing so much as names it. */
 
-/** A path, the line worth citing, and what the file is. */
-const FILES: [path: RegExp, line: RegExp, en: string, ja: string][] = [
-  [/^\.github\/workflows\/[^/]+\.ya?ml$/, /^name:/, "GitHub Actions workflow", "GitHub Actions のワークフロー"],
-  [
-    /^(?:\.gitlab-ci\.yml|\.travis\.yml|\.circleci\/config\.yml|Jenkinsfile|(?:azure|bitbucket)-pipelines\.yml)$/,
-    CODE_LINE,
-    "CI configuration",
-    "CI の設定",
-  ],
-  [
-    /^\.github\/dependabot\.ya?ml$|^renovate\.json5?$/,
-    /^updates:|"extends"/,
-    "dependency updates",
-    "依存関係の更新設定",
-  ],
-  [
-    /(?:^|\/)(?:Dockerfile(?:\.(?!dockerignore)[\w-]+)?|[\w-]+\.Dockerfile)$/,
-    /^FROM\s/i,
-    "container image",
-    "コンテナイメージの定義",
-  ],
-  [
-    /(?:^|\/)(?:docker-)?compose(?:\.[\w.-]{1,40})?\.ya?ml$/,
-    /^services:/,
-    "Docker Compose file",
-    "Docker Compose の定義",
-  ],
-  [
-    /(?:^|\/)(?:vercel\.json|netlify\.toml|fly\.toml|render\.yaml|Procfile)$/,
-    /\w/,
-    "deployment settings",
-    "デプロイの設定",
-  ],
-];
+const NOT_PROGRAMS = [undefined, "CSS", "HTML", "SQL", "Prisma"];
+const SETTINGS =
+  /(?<!lock)\.(?:ya?ml|toml|properties|conf|tf|ini|erb|html?)$|(?:^|\/)(?:Caddyfile|(?:vercel|firebase|appsettings)\.json)$/;
+/** Their words are about the build, or about the plan. */
+const ASIDE = /(?:^|\/)(?:\.[^/]+|docs?|specs)\/|^\.[^/]+$/;
+const DEPLOYS =
+  /(?:^|\/)(?:k8s|kubernetes|helm|terraform|ansible|infra|infrastructure|\.ebextensions|deploy(?:ments?)?)\/|\.(?:tf|bicep|service|pubxml)$/;
 
 export function find(survey: Survey): Found {
-  const files = FILES.flatMap(([path, line, en, ja]) =>
+  const { paths, repo, say } = survey;
+  const read = (wanted: readonly string[]) => wanted.flatMap((path) => repo.read(path) ?? []);
+  const code = read(paths.filter((path) => !NOT_PROGRAMS.includes(languageOf(path))));
+  const settings = read(paths.filter((path) => SETTINGS.test(path) && !ASIDE.test(path)));
+  const pipelines = read(paths.filter((path) => CI_FILES.some(([pattern]) => pattern.test(path))));
+  const orAbsent = (name: string, [en, ja]: Safeguard["sought"], found: FactDraft[]) =>
+    found.length > 0 || code.length === 0
+      ? found
+      : [fact("not_found", name, say(`looked for ${en}`, `調べた対象: ${ja}`))];
+  return {
+    facts: [
+      ...SAFEGUARDS.flatMap((one) => orAbsent(one.name, one.sought, signsOf(one, [...code, ...settings], survey))),
+      ...orAbsent(
+        "tests",
+        ["test files, test folders and tests inside source files", "テストのファイル、フォルダー、ソース内のテスト"],
+        tests(survey, code),
+      ),
+      ...orAbsent(
+        "CI",
+        [
+          "the settings of GitHub Actions, GitLab CI, CircleCI, Jenkins and the like",
+          "GitHub Actions、GitLab CI、CircleCI、Jenkins などの設定",
+        ],
+        known(survey, CI_FILES),
+      ),
+      ...orAbsent(
+        "deployment",
+        [
+          "a Dockerfile, a host's settings, infrastructure code, or a step that deploys or publishes",
+          "Dockerfile、ホスティングの設定、インフラの定義、デプロイや公開の手順",
+        ],
+        deployment(survey, pipelines),
+      ),
+      ...Object.entries(OTHERS).flatMap(([kind, table]) => declared(survey, kind, table)),
+      ...known(survey, UPDATE_FILES),
+    ],
+  };
+}
+
+function signsOf(
+  { name, kind, packages, builtIns, hint }: Safeguard,
+  files: SourceFile[],
+  survey: Survey,
+): FactDraft[] {
+  const { say } = survey;
+  const used = builtIns.flatMap(([means, path, words]) => {
+    const evidence = firstMatch(
+      files.filter((file) => path.test(file.path)),
+      words,
+    );
+    return evidence ? fact(kind, means, say(`${name}; used in the code`, "コードで使用"), evidence) : [];
+  });
+  const sure = [...declared(survey, kind, packages), ...used];
+  if (sure.length > 0) return sure;
+  // A file that is named for it is the better witness.
+  const named = files.filter(({ path }) => hint.test(path));
+  const evidence = firstMatch([...named, ...files], hint) ?? (named[0] && citeFirst(named[0], CODE_LINE));
+  if (!evidence) return [];
+  const value = say(
+    "the code names it, but no known package or built-in provides it",
+    "コードに記述はあるが、既知のパッケージや組み込み機能は見当たらない",
+  );
+  return [{ ...fact(kind, `${name} (unconfirmed)`, value, evidence), confidence: "low" }];
+}
+
+function known(survey: Survey, table: readonly KnownFile[]): FactDraft[] {
+  return table.flatMap(([path, line, en, ja]) =>
     survey.files(path).flatMap((file) => {
       const evidence = citeFirst(file, line, CODE_LINE);
       return evidence ? fact("operations", file.path, survey.say(en, ja), evidence) : [];
     }),
   );
-  return { facts: [...Object.entries(PACKAGES).flatMap(([kind, table]) => declared(survey, kind, table)), ...files] };
+}
+
+function tests({ repo, say }: Survey, code: SourceFile[]): FactDraft[] {
+  const isProgram = (path: string) =>
+    !NOT_PROGRAMS.includes(languageOf(path)) || /\.(?:bats|feature|ps1|t)$/.test(path);
+  const paths = repo.files.filter((path) => TEST_FILE.test(path) && isProgram(path) && !path.endsWith("__init__.py"));
+  for (const path of [...paths.filter((one) => /(?:test|spec)[^/]*$/i.test(one)), ...paths]) {
+    const file = repo.read(path);
+    const evidence = file && citeFirst(file, CODE_LINE);
+    const value = say(count(paths.length, "file"), `${paths.length} ファイル`);
+    if (evidence) return [fact("operations", "tests", value, evidence)];
+  }
+  const inline = firstMatch(
+    code,
+    /#\[(?:tokio::)?test\]|\bunittest\.TestCase\b|\bdoctest\.testmod\b|\bimport\.meta\.vitest\b/,
+  );
+  return inline ? [fact("operations", "tests", say("inside source files", "ソースファイル内"), inline)] : [];
+}
+
+function deployment(survey: Survey, pipelines: SourceFile[]): FactDraft[] {
+  const files = known(survey, DEPLOYMENT_FILES);
+  if (files.length > 0) return files;
+  const scripts = survey.files(/(?:^|\/)(?:package\.json|[mM]akefile)$/);
+  const [folder] = survey
+    .files(DEPLOYS)
+    .filter(({ path }) => !path.endsWith(".md") && !/(?:^|\/)(?:src|app|lib|internal)\//.test(path));
+  const evidence =
+    firstMatch(pipelines, /deploy|publish|gh-pages|gh-release|gh release|semantic-release|goreleaser|docker push/i) ??
+    firstMatch(scripts, /"(?:deploy|release|publish)[\w:-]{0,40}":|^(?:deploy|release|publish)[\w-]{0,40}:/m) ??
+    (folder && citeFirst(folder, CODE_LINE));
+  const value = survey.say("a step or file that deploys or publishes", "デプロイまたは公開の手順");
+  return evidence ? [{ ...fact("operations", "deployment", value, evidence), confidence: "medium" }] : [];
 }
