@@ -137,7 +137,7 @@ function call(callee: Expr, list: Node | null | undefined, at: Node): Call {
   const [args, named]: [Expr[], Entry[]] = [[], []];
   for (const argument of childrenOf(list)) {
     const name = argument.childForFieldName("name");
-    if (name) named.push({ key: { type: "text", text: name.text }, value: lower(argument) });
+    if (name) named.push({ key: { type: "text", text: name.text }, value: lower(argument), line: lineOf(name) });
     else args.push(lower(argument));
   }
   return { type: "call", callee, args, ...(named.length > 0 && { named }), isNew: false, line: lineOf(at) };
@@ -168,21 +168,21 @@ function bindingsOf(node: Node | null | undefined, path: string[] = []): Binding
   return node ? [{ name: node.text, path, line: lineOf(node) }] : [];
 }
 
-/** Properties keep their `$`. Constants and an enum's cases are statics. */
+/** Properties keep their `$`. Constants are statics, and so are an enum's cases, annotated `case`. */
 function lowerClass(node: Node): Class {
   const ofType = (owner: Node, type: string) => childrenOf(owner).filter((child) => child.type === type);
   const name = node.childForFieldName("name");
   const [parent] = ofType(node, "base_clause").flatMap(childrenOf);
   const attributes = childrenOf(node.childForFieldName("attributes")).flatMap(childrenOf);
   const [members, statics, mixins]: [Entry[], Entry[], Expr[]] = [[], [], []];
-  const entry = (key: Node | null | undefined, value: Expr): Entry[] =>
-    key ? [{ key: { type: "text", text: key.text }, value, line: lineOf(key) }] : [];
+  const entry = (key: Node | null | undefined, value: Expr, annotation?: string): Entry[] =>
+    key ? [{ key: { type: "text", text: key.text }, value, line: lineOf(key), annotation }] : [];
   for (const part of childrenOf(node.childForFieldName("body"))) {
     const list = ofType(part, "static_modifier").length > 0 ? statics : members;
     const key = part.childForFieldName("name");
     if (part.type === "use_declaration") mixins.push(...childrenOf(part).map(classOf));
     if (part.type === "method_declaration") list.push(...entry(key, lowerFunction(part)));
-    if (part.type === "enum_case") statics.push(...entry(key, lower(part.childForFieldName("value"))));
+    if (part.type === "enum_case") statics.push(...entry(key, lower(part.childForFieldName("value")), "case"));
     for (const [key, value] of ofType(part, "const_element").map(childrenOf)) statics.push(...entry(key, lower(value)));
     for (const [key, value] of ofType(part, "property_element").map(childrenOf)) list.push(...entry(key, lower(value)));
   }
