@@ -54,7 +54,7 @@ export interface Element {
 
 export interface Fn {
   type: "function";
-  /** Each path starts with the argument's position. */
+  /** Each path starts with the argument's position, or is `**` for all the named arguments. */
   bindings: Binding[];
   body: Expr;
   isArrow: boolean;

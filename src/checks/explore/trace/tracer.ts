@@ -30,6 +30,8 @@ export interface Host {
   literal?(text: string): Value;
   /** What a class is, in a language whose classes do not work as JavaScript's do. */
   defineClass?(code: Class, scope: Scope): Value;
+  /** What a property holds, given what was traced, where a rule knows more. */
+  refine?(code: Expr, value: Value, file: SourceFile): Value;
   /** A sum whose parts are not all strings. */
   add?(parts: Value[]): Value;
   /** A method of one of the language's own strings, lists or maps. */
@@ -148,7 +150,8 @@ export class Tracer {
         return this.#data.fill(bag(), node.entries, scope);
       case "member": {
         const [object, key] = [evaluate(node.object), force(evaluate(node.key))];
-        return typeof key === "string" ? pick(object, key) : UNKNOWN;
+        const value = typeof key === "string" ? pick(object, key) : UNKNOWN;
+        return this.host.refine ? this.host.refine(node, value, scope.file) : value;
       }
       case "call":
         return this.#callSite(node, scope);
@@ -235,6 +238,7 @@ export class Tracer {
       if (!callee.code.isArrow) scope.names.set("this", callee.self ?? self ?? UNKNOWN);
       this.#data.bind(callee.code.bindings, args, scope);
       for (const [name, value] of site?.named?.props ?? []) if (scope.names.has(name)) scope.names.set(name, value);
+      for (const { name, path } of callee.code.bindings) if (path[0] === "**") scope.names.set(name, site?.named);
       this.#evaluate(callee.code.body, scope);
       return scope.result.value;
     });
