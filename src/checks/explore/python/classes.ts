@@ -28,6 +28,7 @@ export class PyClass implements Native {
   readonly inner: Scope;
   isConstructed = false;
   #order?: (PyClass | Outside)[];
+  #members?: Member[];
 
   constructor(
     readonly code: Class,
@@ -76,7 +77,8 @@ export class PyClass implements Native {
 
   /** Inherited members first, each as the nearest class has it. */
   get members(): Member[] {
-    return [...new Map(this.lineage.toReversed().flatMap(({ own }) => [...own])).values()];
+    this.#members ??= [...new Map(this.lineage.toReversed().flatMap(({ own }) => [...own])).values()];
+    return this.#members;
   }
 
   find(name: string): Member | undefined {

@@ -40,19 +40,20 @@ export function readRelationship(member: Member, call: Call, type: PyClass, all:
   const isToChildren = target === type.code.name && !optionOf(call, "remote_side");
   if (optionOf(call, "secondary") || isToChildren) return { ...relation, count: "many" };
   // The side that holds the foreign key has one of the other.
-  const key = foreignKeys(type).find(({ table }) => ownerOf(table, all)?.code.name === target);
+  const key = foreignKeys(type.members).find(({ table }) => ownerOf(table, all)?.code.name === target);
   return { ...relation, count: !key ? "many" : isSet(key.column, "nullable", "false") ? "one" : "optional" };
 }
 
 /** A foreign key stands as a relation of its own unless a relationship says the same. */
 export function keyRelation(member: Member, type: PyClass, all: readonly PyClass[], isOptional = false): Relation[] {
-  const table = foreignKeys(type).find(({ name }) => name === member.name)?.table;
-  const target = table && ownerOf(table, all)?.code.name;
+  const [key] = foreignKeys([member]);
+  const target = key && ownerOf(key.table, all)?.code.name;
+  if (!target) return [];
   const isNamed = type.members.some((one) => {
     const call = callOf(one);
     return call && /^relationship$/i.test(lastName(call)) && readRelationship(one, call, type, all).target === target;
   });
-  if (!target || isNamed) return [];
+  if (isNamed) return [];
   return [{ name: member.name, target, count: isOptional ? "optional" : "one", evidence: citeMember(member) }];
 }
 
@@ -65,14 +66,14 @@ export function callOf({ value }: Member): Call | undefined {
   return callsIn([value.body]).find((call) => COLUMN.test(lastName(call)) || lastName(call) === "relationship");
 }
 
-function foreignKeys(type: PyClass): { name: string; table: string; column: Call }[] {
-  return type.members.flatMap((member) => {
+function foreignKeys(members: readonly Member[]): { table: string; column: Call }[] {
+  return members.flatMap((member) => {
     const column = callOf(member);
     if (!column) return [];
     const key =
       callsIn([column]).find((call) => lastName(call) === "ForeignKey")?.args[0] ?? optionOf(column, "foreign_key");
     const table = (key?.type === "member" ? nameOf(key) : literalOf(key))?.split(".").at(-2);
-    return table ? { name: member.name, table, column } : [];
+    return table ? { table, column } : [];
   });
 }
 

@@ -1,7 +1,8 @@
-import { callsIn, lastName } from "../syntax/read.js";
-import { type Fn, nameOf, walk } from "../syntax/syntax.js";
+import { callsIn, itemsOf, lastName, literalOf } from "../syntax/read.js";
+import { nameOf } from "../syntax/syntax.js";
 import { type Closure, force, is, type Value } from "../trace/values.js";
 import { classOf, type PyClass } from "./classes.js";
+import { bodyMethods } from "./function-views.js";
 import { argOf, outsideOf, stringsOf, wordOf } from "./outside.js";
 import type { Program } from "./program.js";
 import { VERBS } from "./routing.js";
@@ -37,7 +38,7 @@ export function viewMethods(program: Program, value: Value, depth = 0): string[]
     const actions = argOf(made, "actions", 0);
     if (is(actions, "bag")) return [...actions.props.keys()];
     const type = classOf(made.of);
-    const methods = type ? classMethods(type) : ofPackage(made.path.slice(0, -".as_view".length));
+    const methods = type ? classMethods(program, type) : ofPackage(made.path.slice(0, -".as_view".length));
     const only = stringsOf(argOf(made, "http_method_names"));
     return methods?.filter((method) => only?.includes(method) ?? true);
   }
@@ -53,14 +54,14 @@ function ofPackage(path: string): string[] | undefined {
   return VIEWS.find(([name]) => name.test(word))?.[1];
 }
 
-function classMethods(type: PyClass): string[] | undefined {
+function classMethods(program: Program, type: PyClass): string[] | undefined {
   const inherited = type.outsiders.flatMap(({ path }) => ofPackage(path) ?? []);
   const methods = VERBS.filter((verb) => type.find(verb) || inherited.includes(verb));
-  const dispatch = type.find("dispatch")?.value;
   if (methods.length > 0) return allowedBy(type, methods);
+  const dispatch = type.get("dispatch");
   return (
     stringsOf(type.attribute("http_method_names")) ??
-    (dispatch?.type === "function" ? bodyMethods(dispatch) : undefined)
+    (is(dispatch, "closure") ? bodyMethods(program, dispatch) : undefined)
   );
 }
 
@@ -73,6 +74,9 @@ function closureMethods(program: Program, { code, scope }: Closure, depth: numbe
   for (const call of code.decorators ?? []) {
     const name = lastName(call);
     if (Object.hasOwn(REQUIRED, name)) return REQUIRED[name];
+    const named = call.args.flatMap(itemsOf).map((arg) => literalOf(arg) ?? "");
+    // A project's own guard, such as `@allow("GET", "POST")`.
+    if (named.length > 0 && named.every((one) => /^(?:GET|POST|PUT|PATCH|DELETE)$/.test(one))) return named;
     if (name !== "api_view" && name !== "require_http_methods") continue;
     const list = call.args[0] ?? call.named?.[0]?.value;
     return list ? stringsOf(program.tracer.valueIn(list, scope)) : ["get"];
@@ -80,22 +84,5 @@ function closureMethods(program: Program, { code, scope }: Closure, depth: numbe
   // The wrapper that a decorator of the project returns: the view is the decorator's argument.
   const called = new Set(callsIn([code.body]).map(({ callee }) => nameOf(callee)));
   const wrapped = scope.outer && [...scope.names].find(([name]) => called.has(name));
-  return wrapped ? viewMethods(program, wrapped[1], depth + 1) : bodyMethods(code);
-}
-
-/** Django hands a function every method, so these are the ones that its body is written for. */
-function bodyMethods({ body }: Fn): string[] {
-  const nodes = walk([body]);
-  const names = new Set(nodes.map((node) => (node.type === "call" ? lastName(node) : nameOf(node))));
-  const tested = nodes.flatMap((node) =>
-    node.type === "compare" && /\.method(?:\.\w+\(\))?$/.test(nameOf(node.subject)) ? node.text.toLowerCase() : [],
-  );
-  const reads = (part: string) =>
-    [...names].some((name) => new RegExp(`^(?:this\\.)?req\\w*\\.(?:${part})$`).test(name));
-  const methods = tested.length > 0 ? tested : reads("POST|FILES|body") ? ["post"] : ["get"];
-  const refuses =
-    names.has("HttpResponseNotAllowed") || nodes.some((node) => node.type === "literal" && node.text === "405");
-  const showsPage = [...names].some((name) => /^(?:render\w*|TemplateResponse)$/.test(name));
-  const isForm = showsPage || (tested.length === 0 && reads("GET"));
-  return isForm && !refuses ? ["get", ...methods] : methods;
+  return wrapped ? viewMethods(program, wrapped[1], depth + 1) : bodyMethods(program, { code, scope });
 }

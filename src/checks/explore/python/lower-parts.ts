@@ -55,12 +55,31 @@ export function parametersOf(list: Node | null, lower: Lower): { bindings: Bindi
   const bindings = all.slice(isMethod ? 1 : 0).flatMap((node, index): Binding[] => {
     const inner = node.type === "typed_parameter" ? childrenOf(node)[0] : (node.childForFieldName("name") ?? node);
     const isRest = inner?.type.endsWith("splat_pattern");
+    const position = inner?.type === "dictionary_splat_pattern" ? "**" : String(index);
     const value = node.childForFieldName("value");
-    return bindingsOf(isRest ? childrenOf(inner)[0] : inner, [String(index)]).map((binding) => ({
+    return bindingsOf(isRest ? childrenOf(inner)[0] : inner, [position]).map((binding) => ({
       ...binding,
       ...(value && { fallback: lower(value) }),
       ...(isRest && { isRest }),
     }));
   });
   return { bindings, isMethod };
+}
+
+/** `[a, *b]` is `[a] + b`, since what is spread may be a framework's own kind of list. */
+export function listOf(parts: Expr[]): Expr {
+  if (!parts.some(({ type }) => type === "spread")) return { type: "array", parts };
+  const lists = parts.map((one): Expr => (one.type === "spread" ? one.value : { type: "array", parts: [one] }));
+  return { type: "concat", parts: [{ type: "array", parts: [] }, ...lists] };
+}
+
+/** `"/api/%s" % version` as a sum. */
+export function formatted([format, given]: Expr[]): Expr | undefined {
+  const pieces = format?.type === "text" ? format.text.split("%s") : [];
+  const values = given?.type === "array" ? given.parts : given ? [given] : [];
+  if (pieces.length !== values.length + 1) return undefined;
+  return {
+    type: "concat",
+    parts: pieces.flatMap((text, at): Expr[] => [{ type: "text", text }, ...values.slice(at, at + 1)]),
+  };
 }

@@ -1,7 +1,7 @@
 import type { Node } from "@vscode/tree-sitter-wasm";
 import { annotationOf, childrenOf, lineOf, lowering, other } from "../syntax/nodes.js";
 import { type Call, type Class, type Entry, type Expr, type Fn, OTHER } from "../syntax/syntax.js";
-import { bindingsOf, lowerImport, lowerString, parametersOf } from "./lower-parts.js";
+import { bindingsOf, formatted, listOf, lowerImport, lowerString, parametersOf } from "./lower-parts.js";
 
 /**
  * Python as JavaScript would have it: `self` and `cls` are `this`, `None` is `null`, `x["k"]` is `x.k`, and a class's
@@ -86,7 +86,8 @@ function lowerNode(node: Node): Expr {
       return { type: "object", entries: childrenOf(node).map(lowerEntry) };
     case "binary_operator": {
       const parts = [lower(field("left")), lower(field("right"))];
-      return field("operator")?.type === "+" ? { type: "concat", parts } : other(parts);
+      const operator = field("operator")?.type;
+      return operator === "+" ? { type: "concat", parts } : (operator === "%" && formatted(parts)) || other(parts);
     }
     case "boolean_operator": {
       const parts = [lower(field("left")), lower(field("right"))];
@@ -124,6 +125,12 @@ function lowerNode(node: Node): Expr {
       const body = onBranch(() => lower(field("body")));
       return { type: "loop", bindings: bindingsOf(field("left")), over: lower(field("right")), body };
     }
+    case "list_comprehension": {
+      const clause = childrenOf(node)[1];
+      const [left, right] = ["left", "right"].map((name) => clause?.childForFieldName(name));
+      const body = other([field("body"), ...childrenOf(node).slice(2)].map(lower));
+      return { type: "loop", bindings: bindingsOf(left), over: lower(right), body };
+    }
     case "if_statement":
     case "try_statement":
     case "while_statement":
@@ -142,13 +149,6 @@ function lowerNode(node: Node): Expr {
         : lowered;
     }
   }
-}
-
-/** `[a, *b]` is `[a] + b`, since what is spread may be a framework's own kind of list. */
-function listOf(parts: Expr[]): Expr {
-  if (!parts.some(({ type }) => type === "spread")) return { type: "array", parts };
-  const lists = parts.map((one): Expr => (one.type === "spread" ? one.value : { type: "array", parts: [one] }));
-  return { type: "concat", parts: [{ type: "array", parts: [] }, ...lists] };
 }
 
 function text(value: string): Expr {
@@ -190,7 +190,9 @@ function argumentsOf(list: Node | null): Pick<Call, "args" | "named"> {
   const args: Expr[] = [];
   const named: Entry[] = [];
   for (const child of childrenOf(list)) {
-    if (child.type === "keyword_argument" || child.type === "dictionary_splat") named.push(lowerEntry(child));
+    // `**options` goes first, as it cannot override what is named.
+    if (child.type === "dictionary_splat") named.unshift(lowerEntry(child));
+    else if (child.type === "keyword_argument") named.push(lowerEntry(child));
     else args.push(lower(child));
   }
   return named.length > 0 ? { args, named } : { args };

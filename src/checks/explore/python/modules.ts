@@ -28,7 +28,8 @@ export function createModules(paths: readonly string[]): Modules {
       const root = module.slice(0, -path.length);
       const isAbove = importer.startsWith(root);
       const isRoot = !isPackage(root || ".");
-      if (!isAbove && !(isRoot && (path.includes("/") || isPackage(module))) && !path.includes("/")) return 0;
+      // A lone name that matches a file somewhere else is more likely a package's.
+      if (!isAbove && !path.includes("/") && !(isRoot && isPackage(module))) return 0;
       return (isAbove ? 4000 : 1) + (isRoot ? 2000 : 0) + (fileOf(module) ? 1000 : 0) + sharedLength(root, importer);
     };
     const ranked = (byName.get(posix.basename(path)) ?? [])
@@ -50,7 +51,7 @@ export function createModules(paths: readonly string[]): Modules {
   };
 }
 
-function sharedLength(a: string, b: string): number {
+export function sharedLength(a: string, b: string): number {
   let length = 0;
   while (length < a.length && a[length] === b[length]) length++;
   return length;

@@ -1,6 +1,6 @@
 import { optionOf } from "../syntax/read.js";
 import type { Expr } from "../syntax/syntax.js";
-import { force, member, type Native, type Site, UNKNOWN, type Value } from "../trace/values.js";
+import { force, isOpaque, member, type Native, type Site, UNKNOWN, type Value } from "../trace/values.js";
 
 /** Something from a package. Nothing is known of it but how the code came by it, which is all that a rule needs. */
 export interface Outside extends Native {
@@ -38,13 +38,14 @@ export function wordOf(path: string): string {
 /** An argument by name or position. `None` counts as not given, and one that is given is never `undefined`. */
 export function argOf({ args, site }: Pick<Made, "args" | "site">, name: string, index = -1): Value {
   const isNone = (code: Expr | undefined) => code?.type === "literal" && code.text === "null";
-  const named = force(member(site.named, name));
-  if (named !== undefined || site.named?.props.has(name)) {
-    return isNone(optionOf(site.call, name)) ? undefined : (named ?? UNKNOWN);
+  if (index >= 0 && index < args.length)
+    return isNone(site.call.args[index]) ? undefined : (force(args[index]) ?? UNKNOWN);
+  if (site.named?.props.has(name)) {
+    return isNone(optionOf(site.call, name)) ? undefined : (force(site.named.props.get(name)) ?? UNKNOWN);
   }
-  return index < 0 || index >= args.length || isNone(site.call.args[index])
-    ? undefined
-    : (force(args[index]) ?? UNKNOWN);
+  // `**options` that cannot be traced are mostly documentation and dependencies, so they leave no doubt.
+  const spread = force(member(site.named, name));
+  return isOpaque(spread) || outsideOf(spread) ? undefined : spread;
 }
 
 /** A list of strings, if all of it is known. */

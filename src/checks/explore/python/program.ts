@@ -10,6 +10,7 @@ import { addLists, builtinMethod, knownResult } from "./builtins.js";
 import { PyClass } from "./classes.js";
 import { createModules, type Modules } from "./modules.js";
 import { type Made, type Outside, outsideOf, wordOf } from "./outside.js";
+import { refineSetting, withEmptyPrefixes } from "./settings.js";
 
 const MAX_PATH = 200;
 const MAX_MADE = 200_000;
@@ -40,8 +41,6 @@ export class Program {
   constructor(
     readonly survey: Survey,
     readonly parse: Parse,
-    /** What `django.conf.settings` holds. */
-    readonly settings: Value[] = [],
   ) {
     this.#modules = createModules(survey.paths);
     this.tracer = new Tracer({
@@ -49,6 +48,7 @@ export class Program {
       resolve: (importer, specifier) => ({ value: this.imported(importer, specifier) }),
       undeclared: (file, name) => this.#starred(file, name, true) ?? this.#package(`builtins.${name}`),
       defineClass: (code, scope) => this.#define(code, scope),
+      refine: (code, value, file) => refineSetting(this, code, value, file),
       add: addLists,
       builtin: builtinMethod,
       isBeside: (code) => !this.#wires(code),
@@ -175,8 +175,7 @@ export class Program {
       get: (key) => {
         if (made) return this.#outside(`${path}.${key}`, self, key);
         if (of) return this.#outside(`${path}.${key}`, of, `${keys}.${key}`.slice(0, MAX_PATH));
-        if (path !== "django.conf.settings") return this.#package(`${path}.${key}`);
-        return this.settings.map((one) => force(member(one, key))).find((one) => typeof one === "string");
+        return this.#package(`${path}.${key}`);
       },
       call: (args, site) => {
         made?.targets.push(...args.slice(0, 1));
@@ -226,7 +225,7 @@ export class Program {
 
   /** Every name of a module is exported, and from the start, as modules that import each other need. */
   #withExports(file: SourceFile): Expr[] {
-    const script = this.parse(file);
+    const script = withEmptyPrefixes(this.parse(file));
     const statements = topLevel(script);
     const stars = statements.flatMap((one) =>
       one.type === "export" && one.value.type === "import" ? one.value.from : [],

@@ -21,6 +21,11 @@ export function listedMethods(methods: readonly string[]): string[] {
   return main.length > 0 ? main : all;
 }
 
+/** An app that is handed in from somewhere that was not traced. */
+export function appAt({ site }: Made): Router {
+  return { isApp: true, site, mounts: [] };
+}
+
 export class Routing {
   readonly routes: Route[] = [];
   readonly #routers = new Map<Made | undefined, Router>();
@@ -50,17 +55,18 @@ export class Routing {
       const owner =
         methods.test(call.word) && /^(?:router\.)?\w+$/.test(call.keys) ? program.madeOf(call.of) : undefined;
       const router = this.routerOf(owner);
-      if (!router) continue;
+      const isCurrent = call.path === `flask.current_app.${call.word}` && methods.test(call.word);
+      if (!router && !isCurrent) continue;
       traced.add(call.site.call);
-      program.attempt(call.site.file, () => visit(call, router, owner));
+      program.attempt(call.site.file, () => visit(call, router ?? appAt(call), owner));
     }
     for (const call of program.untraced.filter(({ word, site }) => methods.test(word) && !traced.has(site.call))) {
       const { callee, line } = call.site.call;
       const receiver = callee.type === "member" ? nameOf(callee.object) : "";
       const isDecorator = call.site.file.lines[line - 1]?.trimStart().startsWith("@");
       if (!isDecorator && !call.word.includes("_")) continue;
-      const app: Router = { isApp: true, site: call.site, mounts: [] };
-      const router = /^(?:this\.)?(?:app|application)$/.test(receiver) ? app : undefined;
+
+      const router = /^(?:this\.)?(?:app|application)$/.test(receiver) ? appAt(call) : undefined;
       program.attempt(call.site.file, () => visit(call, router, undefined));
     }
   }

@@ -16,13 +16,13 @@ import {
 } from "../python/models.js";
 import { outsideOf, stringsOf, wordOf } from "../python/outside.js";
 import { Program, pythonFiles } from "../python/program.js";
+import { settingOf } from "../python/settings.js";
 import type { Survey } from "../survey.js";
 import { callsIn, lastName, optionOf } from "../syntax/read.js";
 import type { Call } from "../syntax/syntax.js";
-import { force, member as property } from "../trace/values.js";
+import { force } from "../trace/values.js";
 
-const MATTERS =
-  /\bmodels\.(?:Model\b|\w{1,40}(?:Field|Key)\()|\bAbstract(?:Base)?User\b|\bAUTH_USER_MODEL ?=|django\.db\.models import/;
+const MATTERS = /\bmodels\.(?:Model\b|\w{1,40}(?:Field|Key)\()|\bAbstract(?:Base)?User\b|django\.db\.models import/;
 const MODEL = /^django\..*\.(?:Model|Abstract(?:Base)?User|User|Group)$/;
 const RELATION = /(?:ForeignKey|OneToOneField|ManyToManyField|ParentalKey)$/;
 const VALIDATORS = new Map<string, Check["name"]>([
@@ -34,13 +34,11 @@ const VALIDATORS = new Map<string, Check["name"]>([
 
 export async function find(survey: Survey): Promise<Found> {
   const named = new Set(survey.files(/(?:^|\/)models(?:\.py|\/[^/]+\.py)$/).map(({ path }) => path));
-  const files = pythonFiles(survey, "django", /\bclass |AUTH_USER_MODEL/).filter(
+  const files = pythonFiles(survey, "django", /\bclass /).filter(
     ({ path, text }) => named.has(path) || MATTERS.test(text),
   );
   if (files.length === 0) return { facts: [] };
   const program = new Program(survey, await survey.parser(files)).run(files);
-  const settings = files.filter(({ text }) => /^AUTH_USER_MODEL/m.test(text));
-  for (const file of settings) program.attempt(file, () => program.settings.push(program.tracer.load(file)));
   return modelFacts(program, isEntity, (member, type) => read(program, member, type));
 }
 
@@ -84,8 +82,7 @@ function relatedTo(program: Program, member: Member, call: Call, type: PyClass):
   const isUser = code && /get_user_model\(\)$/.test(outsideOf(valueOfCode(member, code))?.path ?? "");
   const name = isUser ? "AUTH_USER_MODEL" : targetOf(member, code);
   if (name !== "AUTH_USER_MODEL") return name === "self" ? type.code.name : name;
-  const [user = "User"] = program.settings.flatMap((one) => stringsOf([property(one, name)]) ?? []);
-  return wordOf(user);
+  return wordOf(settingOf(program, name, type.scope.file) ?? "User");
 }
 
 function checksOf(member: Member, call: Call): Check[] {

@@ -2,7 +2,7 @@ import type { Found } from "../facts.js";
 import { classOf, type PyClass } from "../python/classes.js";
 import { argOf, type Made, stringsOf } from "../python/outside.js";
 import { Program, pythonFiles } from "../python/program.js";
-import { listedMethods, pathsOf, Routing, VERBS } from "../python/routing.js";
+import { appAt, listedMethods, pathsOf, Routing, VERBS } from "../python/routing.js";
 import type { Survey } from "../survey.js";
 import type { Router } from "../trace/routers.js";
 import { force, UNKNOWN, type Value } from "../trace/values.js";
@@ -73,7 +73,7 @@ function mountAll(routing: Routing): void {
     const app = argOf(call, "app", 0);
     if (api?.word !== "Api" || app === undefined) return;
     // An Api goes on a blueprint or on the app, and one that cannot be traced is an app that was handed in.
-    mount(api, routing.routerOf(program.madeOf(app)) ?? { isApp: true, site: call.site, mounts: [] }, call);
+    mount(api, routing.routerOf(program.madeOf(app)) ?? appAt(call), call);
   };
   for (const call of program.made) attach(call, call);
   routing.each(/^init_app$/, (call, _router, owner) => attach(owner, call));
