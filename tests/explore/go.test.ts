@@ -113,6 +113,30 @@ func Health() { lookUp().(*gin.Engine).GET("/health", nil) }`,
     expect(questions).toEqual([]);
   });
 
+  it("follows an injector's stub by its result type, from a function that takes a context", async () => {
+    const { keys, questions } = await gin({
+      "app.go": go(
+        "app",
+        [GIN, "context", "github.com/google/wire"],
+        `type Users struct{}
+type Posts struct{}
+type App struct { Users *Users; Posts *Posts }
+func (*Users) Mount(g *gin.RouterGroup) { g.GET("/me", nil) }
+func (*Posts) Mount(g *gin.RouterGroup) { g.GET("/new", nil) }
+func build() (*App, error) { panic(wire.Build(set)) }
+func Serve(ctx context.Context) {
+  app, _ := build()
+  r := gin.New()
+  app.Users.Mount(r.Group("/users"))
+  app.Posts.Mount(r.Group("/posts"))
+}
+func late(c *gin.Context) { engine.GET("/late", nil) }`,
+      ),
+    });
+    expect(keys("endpoint")).toEqual(["GET /posts/new", "GET /users/me"]);
+    expect(questions).toEqual([expect.stringContaining("app.go:19 ")]);
+  });
+
   it("asks about what it cannot resolve, and survives cycles and a syntax error", async () => {
     const { keys, questions, repo } = await gin({
       "main.go": go(

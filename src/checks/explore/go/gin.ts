@@ -1,6 +1,8 @@
-import { type Fn, nameOf } from "../syntax/syntax.js";
+import type { SourceFile } from "../../../repo/cite.js";
+import { callsIn, lastName } from "../syntax/read.js";
+import type { Expr, Fn } from "../syntax/syntax.js";
 import type { Paths, Route, Router } from "../trace/routers.js";
-import { FOREIGN, force, type Native, native, type Site, UNKNOWN, type Value } from "../trace/values.js";
+import { force, type Native, native, type Site, UNKNOWN, type Value } from "../trace/values.js";
 
 export const GIN = "github.com/gin-gonic/gin";
 const VERB = /^(?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|Any)$/;
@@ -13,7 +15,7 @@ export class GinModel {
   readonly handed: { method: string; args: Value[]; site: Site }[] = [];
   readonly gin: Native = {
     kind: "native",
-    get: (name) => (name === "New" || name === "Default" ? native((_args, site) => this.#create(true, site)) : FOREIGN),
+    get: (name) => (name === "New" || name === "Default" ? native((_args, site) => this.#create(true, site)) : UNKNOWN),
   };
 
   /** An engine is the root wherever it came from, while a group that was not traced has no known prefix. */
@@ -23,10 +25,17 @@ export class GinModel {
 
   untraced(method: string, args: Value[], site: Site): void {
     if (args.some((arg) => this.routers.has(force(arg)))) this.handed.push({ method, args, site });
-    const { callee } = site.call;
-    const isRouting = VERB.test(method) && args.length > 1 && site.file.text.includes(GIN);
-    if (isRouting && callee.type === "member" && nameOf(callee.object) !== "")
-      this.#add(undefined, [method], args[0], site);
+  }
+
+  /** Keeps each call that looks like routing and that tracing never got to, so that it is asked about. */
+  addMissed(file: SourceFile, script: readonly Expr[]): void {
+    const seen = new Set(this.routes.flatMap(({ site }) => (site.file.path === file.path ? site.call.line : [])));
+    for (const call of callsIn(script)) {
+      const method = lastName(call);
+      // Loggers have an `Any` too.
+      if (!VERB.test(method) || method === "Any" || call.args.length < 2 || seen.has(call.line)) continue;
+      this.#add(undefined, [method], "", { file, call });
+    }
   }
 
   #create(isApp: boolean, site: Site, mounts: Router["mounts"] = []): Native {
@@ -58,7 +67,7 @@ export class GinModel {
 
 /** A handler runs long after the wiring, and leads into all the rest of the code. */
 export function isHandler({ bindings }: Fn): boolean {
-  return bindings.some(({ annotation }) => annotation === "*gin.Context" || annotation === "context.Context");
+  return bindings.some(({ annotation }) => annotation === "*gin.Context");
 }
 
 function textsOf(value: Value): Paths {

@@ -1,5 +1,5 @@
 import { MAX_ITEMS } from "../trace/builtins.js";
-import { FOREIGN, force, is, type Native, native, UNKNOWN, type Value } from "../trace/values.js";
+import { force, is, type Native, native, UNKNOWN, type Value } from "../trace/values.js";
 
 /** The little of Go and its standard library that code uses to build routes. */
 
@@ -14,14 +14,14 @@ export const BUILTINS = new Map<string, Value>([
 const join = ofTexts((parts) => parts.join("/"));
 
 const PACKAGES = new Map<string, (name: string) => Value>([
-  ["fmt", (name) => (name === "Sprintf" ? ofTexts(format) : FOREIGN)],
-  ["path", (name) => (name === "Join" ? join : FOREIGN)],
-  ["net/http", (name) => (name.startsWith("Method") ? name.slice("Method".length).toUpperCase() : FOREIGN)],
+  ["fmt", (name) => (name === "Sprintf" ? ofTexts(format) : UNKNOWN)],
+  ["path", (name) => (name === "Join" ? join : UNKNOWN)],
+  ["net/http", (name) => (name.startsWith("Method") ? name.slice("Method".length).toUpperCase() : UNKNOWN)],
 ]);
 
+/** What comes out of any other package is unknown, not foreign: a container may hand back the project's own values. */
 export function libraryPackage(path: string): Value {
-  const get = PACKAGES.get(path);
-  return get ? { kind: "native", get } : FOREIGN;
+  return { kind: "native", get: PACKAGES.get(path) };
 }
 
 function listOf(value: Value): Value[] {

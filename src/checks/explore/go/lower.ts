@@ -10,6 +10,18 @@ import {
   nameOf,
   OTHER,
 } from "../syntax/syntax.js";
+import {
+  bindingOf,
+  call,
+  declaredResult,
+  fields,
+  lowerType,
+  membersOf,
+  name,
+  parametersOf,
+  stringOf,
+  text,
+} from "./lower-types.js";
 
 /**
  * A script is a flat list of declarations. A method is named `Type.Method` and takes its receiver first. A type is a
@@ -21,8 +33,6 @@ export function lowerScript(root: Node): Expr[] {
 }
 
 const lower = lowering(lowerNode);
-const name = (text: string): Expr => ({ type: "name", name: text });
-const text = (value: string): Expr => ({ type: "text", text: value });
 
 function statements(node: Node): Expr[] {
   if (/^(?:(?:import|var|type)_declaration|(?:import_spec|var_spec|statement)_list)$/.test(node.type)) {
@@ -141,23 +151,6 @@ function lowerNode(node: Node): Expr {
   }
 }
 
-function fields(node: Node, key: string): Node[] {
-  return node.childrenForFieldName(key).filter((child): child is Node => child?.isNamed === true);
-}
-
-function stringOf(node: Node | null): string {
-  const inner = node?.text.slice(1, -1) ?? "";
-  return node?.type === "raw_string_literal" ? inner : inner.replace(/\\(["\\])/g, "$1");
-}
-
-function bindingOf(node: Node, path: string[] = [], type?: Node | null): Binding {
-  return { name: node.text, path, line: lineOf(node), annotation: annotationOf(type) };
-}
-
-function call(callee: Expr, args: Expr[], at: Node): Call {
-  return { type: "call", callee, args, isNew: false, line: lineOf(at) };
-}
-
 /** The grammar cannot tell `list[i](x)` from `generic[T](x)`. */
 function indexed(object: Expr, brackets: Node | null | undefined): Expr {
   if (!brackets) return object;
@@ -186,7 +179,7 @@ function lowerReturn(values: Expr[]): Expr {
   if (!first) return OTHER;
   if (rest.length === 0) return { type: "return", value: first };
   const isEmpty = first.type === "call" && first.isNew && first.args.length === 0 && !first.named?.length;
-  const hasFailed = (first.type === "literal" || isEmpty) && rest.at(-1)?.type !== "literal";
+  const hasFailed = first.type === "literal" ? first.text === "null" : isEmpty && rest.at(-1)?.type !== "literal";
   return hasFailed ? other(values) : { type: "return", value: { type: "array", parts: values } };
 }
 
@@ -239,45 +232,7 @@ function lowerFunction(node: Node): Fn {
     ...named.map((one): Expr => ({ type: "declare", bindings: [one] })),
     ...childrenOf(node.childForFieldName("body")).flatMap(statements),
     lowerReturn(named.map((one) => name(one.name))),
+    ...declaredResult(result),
   ];
   return { type: "function", bindings, body: { type: "block", parts }, isArrow: true };
-}
-
-function parametersOf(list: Node | null): Binding[] {
-  return childrenOf(list).flatMap((node) => {
-    const type = node.childForFieldName("type");
-    const bindings = fields(node, "name").map((one) => bindingOf(one, [], type));
-    if (bindings.length === 0) return { ...bindingOf(node, [], type), name: "_" };
-    return node.type === "parameter_declaration"
-      ? bindings
-      : bindings.map((one) => ({ ...one, isRest: true as const }));
-  });
-}
-
-/** A type that is no struct has what it stands for as its parent. */
-function lowerType(node: Node): Class {
-  const type = node.childForFieldName("type");
-  const isStruct = type?.type === "struct_type";
-  return {
-    type: "class",
-    name: node.childForFieldName("name")?.text ?? "",
-    line: lineOf(node),
-    parent: isStruct ? undefined : name(annotationOf(type) ?? ""),
-    members: isStruct ? membersOf(type) : [],
-    statics: [],
-  };
-}
-
-function membersOf(struct: Node): Entry[] {
-  return childrenOf(childrenOf(struct)[0]).flatMap((node) => {
-    const tags = stringOf(node.childForFieldName("tag")).matchAll(/(\w{1,40}):"([^"]{0,2000})"/g);
-    const entry: Entry = {
-      value: OTHER,
-      line: lineOf(node),
-      annotation: annotationOf(node.childForFieldName("type")),
-      decorators: [...tags].map(([, key = "", value = ""]) => call(name(key), [text(value)], node)),
-    };
-    const names = fields(node, "name");
-    return names.length > 0 ? names.map((one) => ({ ...entry, key: text(one.text) })) : entry;
-  });
 }

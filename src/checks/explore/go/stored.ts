@@ -1,4 +1,5 @@
 import type { SourceFile } from "../../../repo/cite.js";
+import { groupBy } from "../../../text/strings.js";
 import { callsIn, itemsOf, lastName } from "../syntax/read.js";
 import { type Call, type Entry, type Expr, nameOf, walk } from "../syntax/syntax.js";
 import { folderOf, type GoPackages, type GoType, tagOf } from "./packages.js";
@@ -34,16 +35,18 @@ export function storedTypes(files: readonly SourceFile[], packages: GoPackages):
   const hasKey = (type: GoType) => columnsOf(type, packages).some(({ field }) => isKey(field) || isGormModel(field));
 
   const certain = new Set([...migrated, ...structs.filter(hasTable)]);
-  const embedders = (base: GoType) => structs.filter((one) => embeddedIn(one).includes(base));
-  const embedded = new Set(structs.flatMap(embeddedIn));
-  const isBase = (type: GoType) =>
-    !certain.has(type) &&
-    (/^(?:Base)?Model$/.test(type.code.name) ||
-      (embedded.has(type) &&
-        (BASE.test(type.code.name) ||
-          !hasKey(type) ||
-          (!queried.has(type) && embedders(type).filter((one) => !isTransfer(one)).length > 1) ||
-          (!queried.has(type) && embedders(type).some((one) => certain.has(one))))));
+  const embeddings = groupBy(
+    structs.flatMap((outer) => embeddedIn(outer).map((inner) => ({ outer, inner }))),
+    ({ inner }) => inner,
+  );
+  const isBase = (type: GoType) => {
+    if (certain.has(type)) return false;
+    const outers = embeddings.get(type)?.map(({ outer }) => outer);
+    if (!outers) return /^(?:Base)?Model$/.test(type.code.name);
+    if (BASE.test(type.code.name) || !hasKey(type)) return true;
+    const isShared = outers.filter((one) => !isTransfer(one)).length > 1 || outers.some((one) => certain.has(one));
+    return isShared && !queried.has(type);
+  };
   const isModel = (type: GoType) => {
     // A struct that adds to a whole model is a view of it.
     if (isBase(type) || !embeddedIn(type).every(isBase) || !hasKey(type)) return false;

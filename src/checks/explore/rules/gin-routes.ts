@@ -7,7 +7,7 @@ import { GoProgram } from "../go/program.js";
 import { readSettings, settingKey } from "../java/settings.js";
 import type { Survey } from "../survey.js";
 import { placeRoutes } from "../trace/routers.js";
-import { FOREIGN, force, native, UNKNOWN, type Value } from "../trace/values.js";
+import { force, native, UNKNOWN, type Value } from "../trace/values.js";
 
 const ROUTING =
   /\bgin\.(?:New|Default|Engine|RouterGroup|IRouter|IRoutes)\b|\.(?:GET|POST|PUT|PATCH|DELETE|Any|Group)\(/;
@@ -21,7 +21,7 @@ export async function find(survey: Survey): Promise<Found> {
   const model = new GinModel();
   const setting = settingsOf(survey);
   const getString = native(([key]) => (typeof key === "string" ? (setting(key) ?? UNKNOWN) : UNKNOWN));
-  const viper: Value = { kind: "native", get: (name) => (name === "GetString" ? getString : FOREIGN) };
+  const viper: Value = { kind: "native", get: (name) => (name === "GetString" ? getString : UNKNOWN) };
   const program = new GoProgram(packages, {
     imported: (path) => (path === GIN ? model.gin : path === "github.com/spf13/viper" ? viper : undefined),
     ofType: (path, name, site) => (path === GIN ? model.ofType(name, site) : undefined),
@@ -36,6 +36,7 @@ export async function find(survey: Survey): Promise<Found> {
     if (!(error instanceof RangeError)) throw error;
     unfinished.push(...model.handed.map(({ site }) => site.file));
   }
+  for (const file of roots) if (file.text.includes(GIN)) model.addMissed(file, packages.parse(file));
   return placeRoutes({ framework: "Gin", routes: model.routes, routers: model.routers.values(), unfinished }, survey);
 }
 
