@@ -1,0 +1,94 @@
+import fc from "fast-check";
+import { expect, it } from "vitest";
+import { statementsIn } from "../../src/checks/explore/models/sql-statements.js";
+import { explore } from "./support.js";
+
+it("replays migrations in their order, and not the ones that undo them", async () => {
+  const found = await explore(
+    {
+      "migrations/V2__start.sql": `-- CREATE TABLE remark (id int);
+        CREATE TYPE cover AS ENUM ('hard', 'soft');
+        CREATE TABLE public."racks" (id serial PRIMARY KEY, note text DEFAULT 'a; CREATE TABLE b (c int)');
+        create table books (
+          id int, title character varying(200) not null, key text, spare int,
+          rack_id int REFERENCES racks (id),
+          pages int CHECK (pages > 0 AND pages <= 2000), stars int CONSTRAINT few CHECK (stars < 0 OR stars > 5),
+          PRIMARY KEY (id), CONSTRAINT short CHECK (length(key) <= 9));
+        CREATE TABLE drafts (id int);
+        CREATE FUNCTION f() RETURNS void AS $$ BEGIN NULL; CREATE TABLE inner_one (id int); END $$;`,
+      "migrations/V10__change.sql": `ALTER TABLE racks RENAME TO shelves;
+        ALTER TABLE ONLY books DROP COLUMN spare, ALTER COLUMN title TYPE varchar(80), DROP CONSTRAINT short,
+          RENAME COLUMN key TO code, ALTER rack_id SET NOT NULL, ADD COLUMN IF NOT EXISTS isbn text UNIQUE;
+        DROP TABLE IF EXISTS drafts CASCADE;\n-- +goose Down\nDROP TABLE books;`,
+      "migrations/V11__change.down.sql": "DROP TABLE shelves;",
+    },
+    "sql-tables",
+  );
+  expect(found.values("entity")).toEqual({
+    books: "id int @id, title varchar, rack_id int, pages int?, stars int?, code text?, isbn text? @unique",
+    shelves: "id serial @id, note text?",
+  });
+  expect(found.values("relation")).toEqual({ "books.rack_id": "one shelves" });
+  expect(found.values("rule")).toEqual({ "books.pages": "min: 1; max: 2000", "books.title": "max length: 80" });
+  expect(found.values("state")).toEqual({ cover: "hard, soft" });
+});
+
+it("reads the dialects of MySQL and SQL Server, and a table that is never closed", async () => {
+  const found = await explore(
+    {
+      "a.sql":
+        "CREATE TABLE `loans` (`id` int NOT NULL COMMENT 'it\\'s', state ENUM('out','back'), KEY by_id (`id`));\r\nCREATE TABLE open_one (id int",
+      "b.sql":
+        "CREATE TABLE [dbo].[Fines] ([Id] int NOT NULL)\nGO\nALTER TABLE [Fines] ADD FOREIGN KEY ([Id]) REFERENCES loans (id)",
+    },
+    "sql-tables",
+  );
+  expect(found.values("entity")).toEqual({ Fines: "Id int", loans: "id int, state enum?", open_one: "id int?" });
+  expect(found.values("relation")).toEqual({ "Fines.Id": "one loans" });
+  expect(found.values("rule")).toEqual({ "loans.state": "one of: out, back" });
+});
+
+it("lists no table where an ORM declares the models, but does for a service of its own", async () => {
+  const table = (name) => `CREATE TABLE ${name} (id int);`;
+  const found = await explore(
+    {
+      "schema/package.json": "{}",
+      "schema/schema.prisma": "model Book {\n id Int @id\n}",
+      "api/package.json": "{}",
+      "api/migrations/1.sql": table("book"),
+      "db/init.sql": table("books"),
+      "meter/go.mod": "module meter",
+      "meter/schema.sql": table("readings"),
+    },
+    "sql-tables",
+  );
+  expect(found.keys("entity")).toEqual(["readings"]);
+});
+
+it("places every token inside the text, whatever the text is", () => {
+  const pieces = fc.constantFrom(
+    "'",
+    '"',
+    "`",
+    "$$",
+    "AS ",
+    "/*",
+    "*/",
+    "--",
+    "\n",
+    "(",
+    ")",
+    ";",
+    "\\",
+    "[a",
+    "DROP TABLE ",
+  );
+  fc.assert(
+    fc.property(fc.array(pieces), (parts) => {
+      const text = parts.join("");
+      for (const token of statementsIn(text).flat())
+        expect(text.slice(token.offset, token.offset + token.text.length + 2)).toContain(token.text);
+    }),
+    { seed: 8 },
+  );
+});
