@@ -43,7 +43,8 @@ interface Prefix {
 }
 
 /** Joins each route to its prefixes. Code may be traced more than once, so a line is in doubt only if no pass settled it. */
-export function placeRoutes({ framework, routes, routers, unfinished }: Traced, { repo, say }: Survey): Found {
+export function placeRoutes({ framework, routes, routers, unfinished }: Traced, survey: Survey): Found {
+  const { say } = survey;
   const all = [...routers];
   const mounted = new Set(all.filter(({ mounts }) => mounts.length > 0).map(({ site }) => site.call));
   const known = new Map<Router, Prefix[]>();
@@ -81,8 +82,14 @@ export function placeRoutes({ framework, routes, routers, unfinished }: Traced, 
   );
   const unnamed = neverSettled([...served, ...all.flatMap(({ mounts }) => mounts)], ({ paths }) => paths !== undefined);
   const unplaced = neverSettled(served, ({ router }) => prefixesOf(router).length > 0);
+  const cut = askUnfinished(unfinished, survey);
+  return { facts, questions: [...askPaths(unnamed, say), ...askPrefixes(unplaced, framework, say), ...cut] };
+}
+
+/** Notes the files in which tracing reached its limit, with one question for them all. */
+export function askUnfinished(unfinished: readonly SourceFile[], { repo, say }: Survey): string[] {
   for (const { path } of unfinished) repo.skip(path, "partly read: too involved to trace its routes");
-  const cut = unfinished
+  return unfinished
     .slice(0, 1)
     .map(({ path }) =>
       say(
@@ -90,7 +97,6 @@ export function placeRoutes({ framework, routes, routers, unfinished }: Traced, 
         `一覧にないルートはありますか。${path} で解析の上限に達しました。解析を終えていないファイルはスコープマニフェストにあります。`,
       ),
     );
-  return { facts, questions: [...askPaths(unnamed, say), ...askPrefixes(unplaced, framework, say), ...cut] };
 }
 
 function neverSettled<T extends { site: Site }>(items: T[], isSettled: (item: T) => boolean): Place[] {
