@@ -73,6 +73,24 @@ describe("an endpoint carries every prefix", () => {
       ["DELETE /api/x"],
     ],
     [
+      "a workspace's package name",
+      {
+        "app.js": `${APP}app.use("/a", require("@shop/api")); app.use("/b", require("@shop/api/users"));`,
+        "libs/api/package.json": {
+          name: "@shop/api",
+          exports: { ".": { import: "./dist/all.js" }, "./*": "./r/*.js" },
+        },
+        "libs/api/src/all.ts": ROUTER,
+        "libs/api/r/users.js": ROUTER,
+      },
+      ["GET /a/:id", "GET /b/:id"],
+    ],
+    [
+      "paths that are put together",
+      'app.get(require("path").posix.join("/a/", "b"), h); app.get(["", "c/"].join("/").replace(/\\/+$/, "-d"), h);',
+      ["GET /a/b", "GET /c-d"],
+    ],
+    [
       "classes",
       {
         "main.ts": 'import { Server } from "./server"; import { Pets } from "./pets"; new Server([new Pets()]);',
@@ -130,7 +148,7 @@ it.each([
 });
 
 it.each([
-  ["a prefix from the environment", mounting('app.use(process.env.AT || "/api", users);'), "app.js:4"],
+  ["a prefix from the environment", mounting("app.use(process.env.AT, users);"), "app.js:4"],
   ["a prefix from a config package", mounting('app.use(require("config").get("at"), users);'), "app.js:4"],
   ["a prefix set on a branch", mounting('let at = "/a"; if (x) at = "/b"; app.use(at, users);'), "app.js:4"],
   [
@@ -140,6 +158,7 @@ it.each([
   ],
   ["a router that is never mounted", mounting(""), "users.js:2"],
   ["a regular expression", "app.get(/fly$/, h);", "app.js:3"],
+  ["a pattern that could blow up", `app.get("/${"a".repeat(80)}!".replace(/(a+)+$/, ""), h);`, "app.js:3"],
   ["a computed method", 'app[verb]("/a", h);', "app.js:3"],
   [
     "a file loaded by a computed name",
@@ -150,6 +169,29 @@ it.each([
   const found = await routes(files);
   expect(found.facts).toEqual([]);
   expect(found.questions).toContainEqual(expect.stringContaining(place));
+});
+
+it.each([
+  ["a default", 'const at = process.env.AT || "/api";'],
+  ["a pattern's default", 'const { V = "api" } = process.env, at = `/${V}`;'],
+  ["zod", 'const { z } = require("zod"), at = z.object({ AT: z.string().default("/api") }).parse(process.env).AT;'],
+  ["envalid", 'const e = require("envalid"), at = e.cleanEnv(process.env, { AT: e.str({ default: "/api" }) }).AT;'],
+])("takes a prefix from the environment by %s, at medium confidence", async (_name, code) => {
+  const found = await routes(mounting(`${code} app.use(at, users); app.get("/up", h);`));
+  expect(found.facts).toMatchObject([
+    { key: "GET /api/:id", confidence: "medium" },
+    { key: "GET /up", confidence: "high" },
+  ]);
+  expect(found.questions).toEqual([]);
+});
+
+it("mounts each script of a folder that the app lists, at medium confidence", async () => {
+  const found = await routes({
+    "app.js": `${APP}const path = require("path"), folder = path.join(__dirname, "routes");
+      require("fs").readdirSync(folder).filter(isScript).forEach((name) => app.use("/" + name.split(".")[0], require(path.join(folder, name))));`,
+    "routes/pets.js": ROUTER,
+  });
+  expect([found.facts, found.questions]).toMatchObject([[{ key: "GET /pets/:id", confidence: "medium" }], []]);
 });
 
 it("leaves out the routes of tests", async () => {

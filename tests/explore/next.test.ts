@@ -54,6 +54,12 @@ it.each([
   ["pages/api/a.ts", `${DEFAULT} switch (req.method) { case "GET": case "PUT": } };`, ["GET /api/a", "PUT /api/a"]],
   ["pages/api/index.js", `${DEFAULT} if (req.method === "OPTIONS" || job.method === "PUT") return; };`, ["ALL /api"]],
   ["pages/api/[...x].ts", 'import Auth from "next-auth";\nexport default Auth({});', ["GET /api/:x", "POST /api/:x"]],
+  [
+    "pages/api/a.ts",
+    'import nc from "next-connect";\nconst r = nc().get(h);\nr.put(h); db.delete(1);\nexport default r;',
+    ["GET /api/a", "PUT /api/a"],
+  ],
+  ["app/api/[[...all]]/route.ts", 'import { handle } from "hono/vercel";\nexport const GET = handle(app);', []],
 ])("%s holding %j answers %j", async (path, code, expected) => {
   const found = await explore({ "package.json": NEXT, [path]: code }, "next-endpoints");
   expect(found.keys("endpoint")).toEqual(expected);
@@ -66,4 +72,43 @@ it("asks about a handler that exports everything from elsewhere", async () => {
     "ja",
   );
   expect(found.questions).toEqual([expect.stringMatching(/^\/a はどのメソッド.*app\/a\/route\.ts:1/)]);
+});
+
+it("follows handlers that are exported again, even in a cycle", async () => {
+  const found = await explore(
+    {
+      "package.json": NEXT,
+      "app/a/route.ts": 'export * from "../../lib/a";',
+      "lib/a.ts": 'export * from "../app/a/route";\nexport function PUT() {}',
+      "pages/api/b.ts": 'export { default } from "../../lib/b";',
+      "pages/api/c.ts": 'import b from "../../lib/b";\nexport default guard(b);',
+      "lib/b.ts": `${DEFAULT} if (req.method === "POST") save(); };`,
+    },
+    "next-endpoints",
+  );
+  expect([found.keys("endpoint"), found.questions]).toEqual([["POST /api/b", "POST /api/c", "PUT /a"], []]);
+  expect(found.places("PUT /a")).toEqual(["app/a/route.ts:1", "lib/a.ts:2"]);
+});
+
+it.each([
+  ["basePath: at, redirects: () => [{ basePath: false }]", "/shop", "high", 0],
+  ['basePath: process.env.AT ?? "/shop"', "/shop", "medium", 0],
+  ["basePath: process.env.AT || undefined", "/", "high", 0],
+  ['basePath: isLive ? "/shop" : ""', "/", "high", 1],
+])("with { %s } the home page is %s", async (settings, key, confidence, questions) => {
+  const config = `const at = "/shop";\nmodule.exports = wrap({ ${settings} });`;
+  const found = await explore({ "package.json": NEXT, "next.config.js": config, "app/page.tsx": PAGE }, "next-pages");
+  expect(found.facts).toMatchObject([{ key, confidence }]);
+  expect(found.questions).toEqual(Array(questions).fill(expect.stringContaining("next.config.js:2")));
+});
+
+it("serves only the files that pageExtensions names", async () => {
+  const files = {
+    "package.json": NEXT,
+    "next.config.mjs": 'export default { pageExtensions: ["page.tsx", "api.ts"] };',
+    ...pagesAt("pages/a/index.page.tsx", "pages/a/Card.tsx", "pages/_app.page.tsx"),
+    "pages/api/b.api.ts": `${DEFAULT} };`,
+  };
+  const found = await explore(files, ["next-pages", "next-endpoints"]);
+  expect(found.facts.map(({ key }) => key)).toEqual(["ALL /api/b", "/a"]);
 });

@@ -45,7 +45,8 @@ export class FastifyModel implements Model {
 
   /** As `fastify start` does, makes an app and registers the plugin on it. */
   start(plugin: Value, site: Site): void {
-    this.#register({ isApp: true, site, mounts: [] }, plugin, bag(), site);
+    // Routers are told apart by their site, and the plugin's takes this one.
+    this.#register({ isApp: true, site: { ...site, call: { ...site.call } }, mounts: [] }, plugin, bag(), site);
   }
 
   /** A call that looks like routing, on something that could not be traced, is kept to be asked about. */
@@ -92,12 +93,12 @@ export class FastifyModel implements Model {
     for (const method of methods ?? [""]) this.routes.push({ router, method: method.toLowerCase(), paths, site });
   }
 
-  #register(parent: Router, given: Value, options: Value, site: Site, paths?: { prefix: Paths }): void {
-    const plugin = force(pick(given, "default"));
+  #register(parent: Router, module: Value, options: Value, site: Site, given?: { prefix: Paths }): void {
+    const plugin = force(pick(module, "default"));
     if (plugin === this.#autoload) this.#load(parent, options, site);
     if (!is(plugin, "closure")) return;
-    const own = () => (paths ? paths.prefix : textsOf(property(options, "prefix") ?? ""));
-    const prefix = this.#unscoped.has(plugin) ? [""] : own();
+    const own = given ? given.prefix : textsOf(property(options, "prefix") ?? "");
+    const prefix = this.#unscoped.has(plugin) ? [""] : own;
     const router: Router = { isApp: false, site, mounts: [{ parent, paths: prefix, site }] };
     const routes = this.routes.length;
     this.tracer.call(plugin, [this.#instance(router), options, UNKNOWN], site);

@@ -1,4 +1,5 @@
-import { bag, FOREIGN, force, is, lazy, type Native, native, UNKNOWN, type Value } from "../trace/values.js";
+import { type Expr, nameOf, walk } from "../syntax/syntax.js";
+import { bag, FOREIGN, force, is, lazy, member, type Native, native, UNKNOWN, type Value } from "../trace/values.js";
 import { property, standIn } from "./values.js";
 
 /** Packages that check the environment against a schema, as they behave when no variable is set. */
@@ -26,16 +27,21 @@ function defaultsOf(shape: Value): Value {
 
 function schemaOf(fallback: Value): Native {
   const method = (key: string, first: Value): Value => {
-    if (key === "default") return schemaOf(first);
     if ((key === "object" || key === "keys") && first) return schemaOf(defaultsOf(first));
     if (key === "transform" || key === "custom") return schemaOf(UNKNOWN);
     if (!["parse", "safeParse", "validate"].includes(key)) return schemaOf(fallback);
     // What is passed in wins over a default, and of the environment nothing is.
-    const given = force(first);
-    const parsed = is(given, "bag") ? { ...bag(), behind: [given, fallback] } : UNKNOWN;
+    const parsed: Native = {
+      kind: "native",
+      get: (name) => lazy(() => force(member(first, name)) ?? member(fallback, name)),
+    };
     return key === "parse" ? parsed : standIn({ data: parsed, value: parsed }, UNKNOWN);
   };
-  const self: Native = { kind: "native", get: (key) => native(([first]) => method(key, first)) };
+  // The tracer reads `x.default` as x itself, as for a module, so `.default(value)` arrives as a call.
+  const self: Native = {
+    ...native(([first]) => schemaOf(first)),
+    get: (key) => native(([first]) => method(key, first)),
+  };
   schemas.set(self, fallback);
   return self;
 }
@@ -51,3 +57,20 @@ const envalid = standIn(
 );
 
 const t3 = standIn({ createEnv: native(([options]) => defaultsOf(property(options, "server"))) }, FOREIGN);
+
+/** Makes each helper like `env(name, fallback)` return its fallback, whatever else it does with a variable that is set. */
+export function withFallbacks(script: readonly Expr[]): Expr[] {
+  return script.map((node): Expr => {
+    if (node.type === "other") return { ...node, parts: withFallbacks(node.parts) };
+    if (node.type !== "declare" || node.value?.type !== "function") return node;
+    const { bindings, body } = node.value;
+    const fallback = bindings.slice(1).find(({ name }) => /^_?def|default|fallback/i.test(name));
+    const reads = (one: Expr) =>
+      one.type === "member" && nameOf(one.object).endsWith(".env") && nameOf(one.key) === bindings[0]?.name;
+    if (!fallback || !walk([body]).some(reads)) return node;
+    return {
+      ...node,
+      value: { ...node.value, body: { type: "return", value: { type: "name", name: fallback.name } } },
+    };
+  });
+}

@@ -19,6 +19,8 @@ function lowerNode(node: Node): Expr {
     case "this":
     case "super":
     case "meta_property":
+    case "import":
+    case "undefined":
       return { type: "name", name: node.text };
     case "number":
     case "regex":

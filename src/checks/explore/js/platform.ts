@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import type { SourceFile } from "../../../repo/cite.js";
-import { bag, force, is, native, UNKNOWN, type Value } from "../trace/values.js";
+import { SCRIPT } from "../syntax/languages.js";
+import { bag, FOREIGN, force, is, native, UNKNOWN, type Value } from "../trace/values.js";
 import { standIn, textsOf } from "./values.js";
 
 /** What Node.js gives to code that works out where its own files are. */
@@ -36,8 +37,7 @@ export function nodeGlobal(name: string, file: SourceFile, workspace: string, en
   }
 }
 
-export function nodePackage(specifier: string, workspace: string): Value {
-  const name = specifier.replace(/^node:/, "");
+export function nodePackage(name: string, workspace: string): Value {
   if (name === "url") return standIn({ URL: url, fileURLToPath: native(([one]) => pathOfUrl(force(one))) }, UNKNOWN);
   if (name === "desm") return standIn({ join: besideFile, dirname }, UNKNOWN, dirname.call);
   if (name !== "path" && name !== "path/posix") return undefined;
@@ -45,13 +45,38 @@ export function nodePackage(specifier: string, workspace: string): Value {
     const last = parts.findLastIndex((part) => part.startsWith(ROOT) || part.startsWith("/"));
     return posix.join(...(last < 0 ? [ROOT, workspace, ...parts] : parts.slice(last)));
   });
-  const members = { join: ofTexts((parts) => posix.join(...parts)), resolve, dirname };
+  const members = {
+    join: ofTexts((parts) => posix.join(...parts)),
+    basename: ofTexts(([path = "", ending]) => posix.basename(path, ending)),
+    extname: ofTexts(([path = ""]) => posix.extname(path)),
+    parse: ofTexts(([path = ""]) => bag(Object.entries(posix.parse(path)))),
+    resolve,
+    dirname,
+  };
   return standIn({ ...members, posix: standIn(members, UNKNOWN) }, UNKNOWN);
+}
+
+/** `fs`, for code that loads every script of a folder. `paths` are the product's files. */
+export function fileSystem(paths: readonly string[], workspace: string): Value {
+  const list = native(([given, options]) => {
+    const name = force(given);
+    const folder = folderNamed(name) ?? (typeof name === "string" ? folderNamed(`${ROOT}/${workspace}${name}`) : name);
+    if (typeof folder !== "string" || options !== undefined) return UNKNOWN;
+    const names = paths.filter((path) => path.startsWith(folder)).map((path) => path.slice(folder.length));
+    return names.filter((one) => SCRIPT.test(one) && !one.includes("/"));
+  });
+  return standIn({ readdirSync: list }, FOREIGN);
+}
+
+/** What `require` was given, as an import relative to the file. */
+export function specifierOf(name: string, file: SourceFile): string {
+  if (!name.startsWith(`${ROOT}/`)) return name;
+  return `./${posix.relative(`/${ROOT}/${posix.dirname(file.path)}`, `/${name}`)}`;
 }
 
 const MAX_PATH = 2000;
 
-function ofTexts(work: (parts: string[]) => string) {
+function ofTexts(work: (parts: string[]) => Value) {
   return native((args) => {
     const parts = textsOf(args);
     return parts?.length && parts.join("").length <= MAX_PATH ? work(parts) : UNKNOWN;

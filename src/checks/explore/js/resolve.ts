@@ -1,7 +1,6 @@
 import { posix } from "node:path";
 import * as jsonc from "jsonc-parser";
 import type { Repo } from "../../../repo/repo.js";
-import { productFiles } from "../../../repo/scope.js";
 import { isRecord } from "../../../text/strings.js";
 import { SCRIPT } from "../syntax/languages.js";
 
@@ -12,15 +11,11 @@ type Alias = [pattern: string, target: string];
 
 type Resolve = (importer: string, specifier: string) => string | undefined;
 
-const resolvers = new WeakMap<Repo, Resolve>();
-
 /**
  * Finds the project's file that an import names: by relative path, by the aliases in tsconfig and package.json, or by
  * the package name of a workspace.
  */
 export function createResolver(repo: Repo): Resolve {
-  const shared = resolvers.get(repo);
-  if (shared) return shared;
   const known = new Map<string, Alias[]>();
   let workspaces: Map<string, Alias[]> | undefined;
 
@@ -41,7 +36,7 @@ export function createResolver(repo: Repo): Resolve {
     return candidates.find((candidate) => SCRIPT.test(candidate) && repo.has(candidate));
   }
 
-  const resolve: Resolve = (importer, specifier) => {
+  return (importer, specifier) => {
     const folder = posix.dirname(importer);
     if (/^\.\.?(?:\/|$)/.test(specifier)) return fileAt(posix.join(folder, specifier));
     workspaces ??= workspaceAliases(repo);
@@ -55,13 +50,12 @@ export function createResolver(repo: Repo): Resolve {
     }
     return undefined;
   };
-  resolvers.set(repo, resolve);
-  return resolve;
 }
 
 /** By package name. What a workspace publishes is often built, so the source that it is built from is tried first. */
 function workspaceAliases(repo: Repo): Map<string, Alias[]> {
-  const manifests = productFiles(repo).filter((path) => path.endsWith("/package.json"));
+  // Of two with one name the shallower is listed last and wins, since the deeper is a fixture or a template.
+  const manifests = repo.files.filter((path) => path.endsWith("/package.json")).sort((a, b) => b.length - a.length);
   return new Map(
     manifests.flatMap((path): [string, Alias[]][] => {
       const { name, exports, module, main } = readSettings(repo, path);
@@ -109,6 +103,8 @@ function packageAliases(repo: Repo, folder: string): Alias[] {
     ...aliasesIn(imports, folder),
     ...folders,
     ...folders.map(([name, path]): Alias => [`${name}/*`, `${path}/*`]),
+    // Works through `NODE_PATH` or a bundler, where no tsconfig says so.
+    ["src/*", posix.join(folder, "src/*")],
   ];
 }
 

@@ -7,7 +7,10 @@ import { createResolver } from "./resolve.js";
 export interface Signs {
   /** The package that a workspace with this framework depends on. */
   readonly dependency: string;
-  imports(text: string): boolean;
+  /** Imports the framework, or makes an app. */
+  readonly imports: RegExp;
+  /** Imports that do not count. */
+  readonly except?: RegExp;
   /** Looks as if it adds a route or a prefix. */
   readonly routing: RegExp;
 }
@@ -16,34 +19,31 @@ const SPECIFIER = /\b(?:from|import|require)\s{0,20}\(?\s{0,20}["']([^"'\n]{1,30
 
 /** `starts` show a sign of the framework, or are entry points that lead to such a file; `files` adds those on the way. */
 export function routingFiles(survey: Survey, signs: Signs): { files: SourceFile[]; starts: SourceFile[] } {
-  const scripts = survey.files(SCRIPT);
-  const roots = new Set(scripts.filter(({ text }) => signs.imports(text)));
-  if (roots.size === 0) return { files: [], starts: [] };
+  const { imports, except } = signs;
+  const importing = survey
+    .files(SCRIPT, imports)
+    .filter(({ text }) => !except || imports.test(text.replace(except, "")));
+  if (importing.length === 0) return { files: [], starts: [] };
   const workspaces = survey.workspacesWith(signs.dependency);
-  for (const file of scripts) {
-    const mayRoute = workspaces.length === 0 || workspaces.some((folder) => file.path.startsWith(folder));
-    if (mayRoute && signs.routing.test(file.text)) roots.add(file);
-  }
-  const importers = importersIn(survey, scripts);
+  const routing = survey
+    .files(SCRIPT, signs.routing)
+    .filter(({ path }) => workspaces.length === 0 || workspaces.some((folder) => path.startsWith(folder)));
+  const roots = new Set([...importing, ...routing].map(({ path }) => path));
+  const importers = importersIn(survey);
   const leading = new Set(roots);
-  for (const { path } of leading) for (const importer of importers.get(path) ?? []) leading.add(importer);
-  const files = scripts.filter((file) => leading.has(file));
-  return { files, starts: files.filter((file) => roots.has(file) || !importers.has(file.path)) };
+  for (const path of leading) for (const importer of importers.get(path) ?? []) leading.add(importer);
+  const files = survey.paths.flatMap((path) => (leading.has(path) && survey.repo.read(path)) || []);
+  return { files, starts: files.filter(({ path }) => roots.has(path) || !importers.has(path)) };
 }
 
-const graphs = new WeakMap<Survey, Map<string, SourceFile[]>>();
-
-function importersIn(survey: Survey, scripts: readonly SourceFile[]): Map<string, SourceFile[]> {
-  const known = graphs.get(survey);
-  if (known) return known;
+function importersIn(survey: Survey): Map<string, string[]> {
   const resolve = createResolver(survey.repo);
-  const importers = new Map<string, SourceFile[]>();
-  for (const file of scripts) {
-    for (const [, specifier = ""] of file.text.matchAll(SPECIFIER)) {
-      const target = resolve(file.path, specifier);
-      if (target) importers.get(target)?.push(file) ?? importers.set(target, [file]);
+  const importers = new Map<string, string[]>();
+  for (const [path, specifiers] of survey.matches(SCRIPT, SPECIFIER)) {
+    for (const specifier of specifiers) {
+      const target = resolve(path, specifier);
+      if (target) importers.get(target)?.push(path) ?? importers.set(target, [path]);
     }
   }
-  graphs.set(survey, importers);
   return importers;
 }

@@ -4,11 +4,12 @@ import type { Survey } from "../survey.js";
 import type { Parse } from "../syntax/parser.js";
 import type { Class, Fn } from "../syntax/syntax.js";
 import { type Host, Tracer } from "../trace/tracer.js";
-import { bag, FOREIGN, UNKNOWN, type Value } from "../trace/values.js";
-import { schemaPackage } from "./defaults.js";
-import { nodeGlobal, nodePackage } from "./platform.js";
+import { FOREIGN, force, lazy, native, UNKNOWN, type Value } from "../trace/values.js";
+import { builtin, literal } from "./builtins.js";
+import { schemaPackage, withFallbacks } from "./defaults.js";
+import { fileSystem, nodeGlobal, nodePackage, specifierOf } from "./platform.js";
 import { createResolver } from "./resolve.js";
-import { FALSE, TRUE } from "./values.js";
+import { standIn, UNSET } from "./values.js";
 
 /** Stands in for a framework's packages, and records what traced code does with them. */
 export interface Model {
@@ -25,7 +26,7 @@ export interface Pass {
 
 /**
  * Runs `work` with the environment unknown. If that leaves questions, it runs again with the defaults that the code
- * gives, and what only that pass finds is of medium confidence.
+ * gives and the scripts of any folder that it lists. What only that pass finds is of medium confidence.
  */
 export async function traceScripts(
   survey: Survey,
@@ -34,25 +35,27 @@ export async function traceScripts(
 ): Promise<Found> {
   if (files.length === 0) return { facts: [] };
   const parse = await survey.parser(files);
-  let readsEnvironment = false;
+  let mayAssume = false;
   const run = (usesDefaults: boolean) =>
     work({
       parse,
       usesDefaults,
-      tracer: (model) =>
-        new Tracer({
-          ...hostFor(survey, model, usesDefaults),
+      tracer(model) {
+        const tracer: Tracer = new Tracer({
+          ...hostFor(survey, model, usesDefaults, (file) => tracer.load(file)),
           parse(file) {
-            readsEnvironment ||= /\benv\b|ConfigService/.test(file.text);
-            return parse(file);
+            mayAssume ||= /\benv\b|ConfigService|readdirSync/.test(file.text);
+            return usesDefaults && file.text.includes(".env[") ? withFallbacks(parse(file)) : parse(file);
           },
-        }),
+        });
+        return tracer;
+      },
     });
   const sure = run(false);
-  if (!sure.questions?.length || !readsEnvironment) return sure;
+  if (!sure.questions?.length || !mayAssume) return sure;
   const { facts, questions } = run(true);
   const known = new Set(sure.facts.map(({ key }) => key));
-  const value = survey.say("the default path; the environment may change it", "既定のパス。環境変数で変わることがある");
+  const value = survey.say("decided at start-up; this is the default", "起動時に決まるため、既定の場合を記載");
   const assumed = facts.filter(({ key }) => !known.has(key));
   return {
     facts: [...sure.facts, ...assumed.map((one) => ({ ...one, value, confidence: "medium" as const }))],
@@ -71,11 +74,16 @@ export function finishes(work: () => void): boolean {
   }
 }
 
-function hostFor(survey: Survey, model: Model, usesDefaults: boolean): Omit<Host, "parse"> {
+function hostFor(
+  survey: Survey,
+  model: Model,
+  usesDefaults: boolean,
+  load: (file: SourceFile) => Value,
+): Omit<Host, "parse"> {
   const { repo } = survey;
   const resolve = createResolver(repo);
   const product = new Set(survey.paths);
-  const env = usesDefaults ? bag() : UNKNOWN;
+  const env = usesDefaults ? standIn({}, UNSET) : UNKNOWN;
   const workspaces = new Map<SourceFile, string>();
   function workspaceOf(file: SourceFile): string {
     const parts = file.path.split("/");
@@ -90,22 +98,35 @@ function hostFor(survey: Survey, model: Model, usesDefaults: boolean): Omit<Host
     workspaces.set(file, workspace);
     return workspace;
   }
+  const imported: Host["resolve"] = (importer, specifier) => {
+    const workspace = workspaceOf(importer);
+    const name = specifier.replace(/^node:/, "");
+    const assumed = name === "fs" ? fileSystem(survey.paths, workspace) : schemaPackage(name);
+    const value =
+      // Deno names a package with its registry and version.
+      model.packageNamed(name.replace(/^(?:npm:|jsr:@hono\/(?=hono))(@?[^@]{1,100})(?:@[^/]{0,50})?/, "$1")) ??
+      (name === "process" ? nodeGlobal(name, importer, workspace, env) : nodePackage(name, workspace)) ??
+      (usesDefaults ? assumed : undefined);
+    if (value) return { value };
+    const path = resolve(importer.path, specifier);
+    const file = path && product.has(path) ? repo.read(path) : undefined;
+    return file ? { file } : { value: path || /^(?:[.~#]|@\/)/.test(specifier) ? UNKNOWN : FOREIGN };
+  };
+  const importComputed = native(([first], { file }) => {
+    const name = force(first);
+    const target = typeof name === "string" ? imported(file, specifierOf(name, file)) : { value: UNKNOWN };
+    return "file" in target ? lazy(() => load(target.file)) : target.value;
+  });
   return {
-    resolve(importer, specifier) {
-      const value =
-        // Deno names a package with its registry and version.
-        model.packageNamed(specifier.replace(/^(?:npm:|jsr:@hono\/(?=hono))(@?[^@]{1,100})(?:@[^/]{0,50})?/, "$1")) ??
-        nodePackage(specifier, workspaceOf(importer)) ??
-        (usesDefaults ? schemaPackage(specifier) : undefined);
-      if (value) return { value };
-      if (/^(?:node:)?process$/.test(specifier))
-        return { value: nodeGlobal("process", importer, workspaceOf(importer), env) };
-      const path = resolve(importer.path, specifier);
-      const file = path && product.has(path) ? repo.read(path) : undefined;
-      return file ? { file } : { value: path || /^(?:[.~#]|@\/)/.test(specifier) ? UNKNOWN : FOREIGN };
+    resolve: imported,
+    undeclared: (file, name) =>
+      name === "require" || name === "import" ? importComputed : nodeGlobal(name, file, workspaceOf(file), env),
+    literal,
+    builtin(self, key) {
+      if (usesDefaults && self === undefined) return native(() => UNSET);
+      // Tests are not worked out, so a filter can only be assumed to let everything through.
+      return usesDefaults && Array.isArray(self) && key === "filter" ? native(() => self) : builtin(self, key);
     },
-    undeclared: (file, name) => nodeGlobal(name, file, workspaceOf(file), env),
-    literal: (text) => (text === "true" ? TRUE : text === "false" ? FALSE : undefined),
     isBeside: isHandler,
     onUntraced: (method, args, site) => model.untraced?.(method, args, site),
   };

@@ -1,6 +1,5 @@
-import type { Expr } from "../syntax/syntax.js";
 import type { Paths } from "../trace/routers.js";
-import { force, member, type Native, type Value } from "../trace/values.js";
+import { force, lazy, member, type Native, UNKNOWN, type Value } from "../trace/values.js";
 
 export const METHODS = ["get", "post", "put", "patch", "delete", "head", "options", "all"];
 
@@ -21,16 +20,19 @@ export function textsOf(value: Value): Paths {
   return texts.every((text) => typeof text === "string") ? texts : undefined;
 }
 
+/** A variable of the environment that is not set. A default takes its place, but without one it is not known. */
+export const UNSET: Value = lazy(() => undefined);
+
+/** `undefined` only for what was left out, so that a setting which is `UNSET` is not taken to be absent. */
+export function settled(value: Value): Value {
+  return value === undefined ? undefined : (force(value) ?? UNKNOWN);
+}
+
 export function property(object: Value, key: string): Value {
-  return force(member(force(object), key));
+  return settled(member(force(object), key));
 }
 
 /** A package or an object, of which a rule models these members. */
 export function standIn(members: Record<string, Value>, otherwise: Value, call?: Native["call"]): Native {
   return { kind: "native", call, get: (key) => (Object.hasOwn(members, key) ? members[key] : otherwise) };
-}
-
-/** A function that gives the value of `value`, since the tracer evaluates nothing but files and calls. */
-export function thunk(value: Expr) {
-  return { type: "function" as const, bindings: [], body: { type: "return" as const, value }, isArrow: true };
 }

@@ -1,7 +1,7 @@
 import { defaultOf } from "../js/defaults.js";
-import { flatten, property, standIn } from "../js/values.js";
+import { flatten, property, standIn, UNSET } from "../js/values.js";
 import type { Tracer } from "../trace/tracer.js";
-import { bag, FOREIGN, force, is, lazy, native, type Site, UNKNOWN, type Value } from "../trace/values.js";
+import { bag, FOREIGN, force, is, lazy, member, native, type Site, UNKNOWN, type Value } from "../trace/values.js";
 
 /** Stands in for `@nestjs/config`, as far as a prefix or a version may come from it. */
 export class NestConfig {
@@ -13,14 +13,16 @@ export class NestConfig {
   readonly #get = native(([key, fallback]) => {
     const name = force(key);
     if (typeof name !== "string") return UNKNOWN;
-    const found = this.#loaded.map((root) => name.split(".").reduce(property, root)).filter((one) => one !== undefined);
+    const found = this.#loaded
+      .map((root) => force(name.split(".").reduce((object, part) => member(object, part), root)))
+      .filter((one) => one !== undefined);
     if (found.length > 0) return found.find((one) => !is(one, "unknown")) ?? UNKNOWN;
     if (!this.usesDefaults) return UNKNOWN;
     const declared = this.#schemas
       .map((schema) => property(defaultOf(schema), name))
       .find((one) => typeof one === "string");
     // The second argument may be `{ infer: true }`.
-    return declared ?? (is(force(fallback), "bag") ? undefined : fallback);
+    return declared ?? (is(force(fallback), "bag") ? undefined : fallback) ?? UNSET;
   });
 
   readonly service = standIn({ get: this.#get, getOrThrow: this.#get }, UNKNOWN, (): Value => this.service);

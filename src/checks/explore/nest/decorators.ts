@@ -1,4 +1,4 @@
-import { flatten, property, standIn, textsOf, thunk } from "../js/values.js";
+import { flatten, property, settled, standIn, textsOf } from "../js/values.js";
 import { keyOf } from "../syntax/read.js";
 import type { Call, Class, Expr } from "../syntax/syntax.js";
 import type { Paths } from "../trace/routers.js";
@@ -42,10 +42,12 @@ export class Decorators {
     FOREIGN,
   );
 
+  readonly crud = standIn({ Crud: this.#mark("Crud") }, FOREIGN);
+
   constructor(readonly tracer: () => Tracer) {}
 
   evaluate(code: Expr, { scope }: ClassValue): Value {
-    return force(this.tracer().call({ kind: "closure", code: thunk(code), scope }, []));
+    return force(this.tracer().valueIn(code, scope));
   }
 
   /** A class's own mark of this name, or else the one that it inherits. */
@@ -74,7 +76,10 @@ export class Decorators {
         const method = route.name === "Sse" ? "GET" : route.name.toUpperCase();
         return [{ method, paths: pathsOf(route.argument), version, site: route.site }];
       });
-    const handlers = this.#handlers.get(type) ?? this.lineageOf(type).flatMap(read);
+    const handlers = this.#handlers.get(type) ?? [
+      ...this.lineageOf(type).flatMap(read),
+      ...crudHandlers(this.markOf(type, "Crud")),
+    ];
     this.#handlers.set(type, handlers);
     return handlers;
   }
@@ -92,7 +97,7 @@ export class Decorators {
   #mark(name: string): Native {
     return native(([argument]) => {
       const decorator = native(() => FOREIGN);
-      this.#marks.set(decorator, { name, argument: force(argument) });
+      this.#marks.set(decorator, { name, argument: settled(argument) });
       return decorator;
     });
   }
@@ -112,4 +117,24 @@ export class Decorators {
 /** What `@Controller` or `@Get` was given: nothing, paths, or options that hold them. */
 export function pathsOf(argument: Value): Paths {
   return textsOf((is(argument, "bag") ? property(argument, "path") : argument) ?? "");
+}
+
+const CRUD = [
+  ["getManyBase", "GET", ""],
+  ["getOneBase", "GET", ":id"],
+  ["createOneBase", "POST", ""],
+  ["createManyBase", "POST", "bulk"],
+  ["updateOneBase", "PATCH", ":id"],
+  ["replaceOneBase", "PUT", ":id"],
+  ["deleteOneBase", "DELETE", ":id"],
+] as const;
+
+/** The routes that `@Crud` adds. */
+function crudHandlers(mark: Mark | undefined): Handler[] {
+  if (!mark) return [];
+  const names = (key: string) => textsOf(property(property(mark.argument, "routes"), key) ?? []);
+  const [only, exclude] = [names("only"), names("exclude")];
+  return CRUD.filter(([name]) => (only?.length ? only.includes(name) : !exclude?.includes(name))).map(
+    ([, method, path]) => ({ method, paths: only && exclude && [path], version: undefined, site: mark.site }),
+  );
 }

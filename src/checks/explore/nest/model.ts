@@ -1,5 +1,5 @@
 import type { Model, Pass } from "../js/tracing.js";
-import { flatten, property, standIn, textsOf } from "../js/values.js";
+import { flatten, property, settled, standIn, textsOf } from "../js/values.js";
 import { keyOf } from "../syntax/read.js";
 import { walk } from "../syntax/syntax.js";
 import type { Paths } from "../trace/routers.js";
@@ -64,6 +64,7 @@ export class NestModel implements Model {
 
   packageNamed(specifier: string): Value {
     if (/^@nestjs\/common(?:\/|$)/.test(specifier)) return this.decorators.common;
+    if (/^@(?:nestjsx|dataui)\/crud$/.test(specifier)) return this.decorators.crud;
     if (specifier === "@nestjs/core" || specifier === "nest-router") return this.#core;
     return specifier === "@nestjs/config" ? this.#config.package : undefined;
   }
@@ -152,7 +153,7 @@ export class NestModel implements Model {
 }
 
 export function configure(app: App, method: string, [first, second]: Value[], site: Site): void {
-  if (method === "enableVersioning") app.versioning = { options: force(first), site };
+  if (method === "enableVersioning") app.versioning = { options: settled(first), site };
   if (method !== "setGlobalPrefix") return;
   // Two calls lie on two branches, and which of them runs is not known.
   const value = app.prefix && app.prefix.value !== force(first) ? UNKNOWN : force(first);

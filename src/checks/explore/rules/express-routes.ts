@@ -5,13 +5,13 @@ import { traceScripts } from "../js/tracing.js";
 import type { Survey } from "../survey.js";
 import { placeRoutes } from "../trace/routers.js";
 
-const EXPRESS = /["']express(?:-promise-router)?["']/;
 const TYPES_ONLY =
   /\bimport (?:type [^"';]{1,300}|\{(?![^}]{0,300}\b(?:Router|default)\b)[^}]{0,300}\} from )["']express["']/g;
 
 const SIGNS: Signs = {
   dependency: "express",
-  imports: (text) => EXPRESS.test(text) && EXPRESS.test(text.replace(TYPES_ONLY, "")),
+  imports: /["']express(?:-promise-router)?["']/,
+  except: TYPES_ONLY,
   routing: /(?:app|router)\s{0,40}\.(?:get|post|put|patch|delete|all|route|use)\(/i,
 };
 

@@ -11,7 +11,7 @@ import { placeRoutes } from "../trace/routers.js";
 
 const SIGNS: Signs = {
   dependency: "fastify",
-  imports: (text) => /["'](?:fastify(?:-plugin|-autoload)?|@fastify\/autoload)["']/.test(text),
+  imports: /["'](?:fastify(?:-plugin|-autoload)?|@fastify\/autoload)["']/,
   routing: /(?:fastify|app|server|instance)\s{0,40}\.(?:get|post|put|patch|delete|all|route|register)[(<]/i,
 };
 

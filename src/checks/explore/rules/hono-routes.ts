@@ -3,12 +3,14 @@ import { HonoModel } from "../hono/model.js";
 import { routingFiles, type Signs } from "../js/roots.js";
 import { traceScripts } from "../js/tracing.js";
 import type { Survey } from "../survey.js";
+import type { Parse } from "../syntax/parser.js";
+import { callsIn, classesIn } from "../syntax/read.js";
 import { placeRoutes } from "../trace/routers.js";
+import type { Site } from "../trace/values.js";
 
 const SIGNS: Signs = {
   dependency: "hono",
-  imports: (text) =>
-    /\bnew (?:OpenAPI)?Hono\b|Hono as |\bcreateFactory\b/.test(text) && /["'][^"'\n]{0,9}hono\b/.test(text),
+  imports: /\bnew (?:OpenAPI)?Hono\b|Hono as |["']hono\/factory["']/,
   routing: /(?:app|router)\s{0,40}\.(?:get|post|put|patch|delete|all|on)\(|\.(?:openapi|route|basePath)\(/i,
 };
 
@@ -17,6 +19,12 @@ export function find(survey: Survey): Promise<Found> {
   return traceScripts(survey, files, (pass) => {
     const model = new HonoModel();
     const unfinished = pass.tracer(model).trace(files, starts);
-    return placeRoutes({ framework: "Hono", routes: model.routes, routers: model.routers(), unfinished }, survey);
+    const routes = model.routes.filter(({ site }) => !isInDurableObject(site, pass.parse));
+    return placeRoutes({ framework: "Hono", routes, routers: model.routers(), unfinished }, survey);
   });
+}
+
+/** A Durable Object's own app is reached only from the worker, at paths that no client sees. */
+function isInDurableObject({ file, call }: Site, parse: Parse): boolean {
+  return /\bDurableObject(?:State)?\b/.test(file.text) && callsIn(classesIn(parse(file))).includes(call);
 }

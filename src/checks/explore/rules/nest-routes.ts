@@ -8,18 +8,17 @@ import { place } from "../nest/paths.js";
 import { askPaths, askPrefixes, type Place } from "../routes.js";
 import type { Survey } from "../survey.js";
 import { SCRIPT } from "../syntax/languages.js";
+import { askUnfinished } from "../trace/routers.js";
 import { type ClassValue, force, is, type Site, type Value } from "../trace/values.js";
 
 const SIGNS: Signs = {
   dependency: "@nestjs/core",
-  imports: (text) => /\bNestFactory\s{0,40}\.create\b|\.(?:setGlobalPrefix|enableVersioning)\(/.test(text),
-  routing: /\bNestFactory\s{0,40}\.create\b/,
+  imports: /\bNestFactory\s{0,40}\.create\b/,
+  routing: /\.(?:setGlobalPrefix|enableVersioning)\(/,
 };
 
 export function find(survey: Survey): Promise<Found> {
-  const controllers = survey
-    .files(SCRIPT)
-    .filter(({ text }) => text.includes("@nestjs/") && /@\w{0,40}Controller\(/.test(text));
+  const controllers = survey.files(SCRIPT, /@\w{0,40}Controller\(/).filter(({ text }) => text.includes("@nestjs/"));
   const { files, starts } = routingFiles(survey, SIGNS);
   return traceScripts(survey, [...files, ...controllers], (pass) => {
     const model = new NestModel(pass);
@@ -46,7 +45,11 @@ export function find(survey: Survey): Promise<Found> {
     for (const app of apps)
       for (const [type, modules] of app.controllers) attempt(type.scope.file, () => serve(app, type, modules, true));
     const listed = new Set(model.apps.flatMap((app) => [...app.controllers.keys()]));
-    const inherited = new Set([...listed].flatMap((type) => model.decorators.lineageOf(type)));
+    const inherited = new Set<ClassValue>();
+    for (const type of listed)
+      attempt(type.scope.file, () => {
+        for (const base of model.decorators.lineageOf(type)) inherited.add(base);
+      });
     for (const file of controllers) {
       attempt(file, () => {
         // No module was seen to list it. It can only be served by an app whose modules were not all traced.
@@ -56,7 +59,6 @@ export function find(survey: Survey): Promise<Found> {
             serve(app && !app.isWhole && app.mounts.size === 0 ? app : undefined, type, [undefined], false);
       });
     }
-    for (const { path } of unfinished) survey.repo.skip(path, "partly read: too involved to trace its routes");
     const { say } = survey;
     const prefixes = [...new Set(doubts.global.map(({ path, line }) => `${path}:${line}`))].map((where) =>
       say(
@@ -64,13 +66,13 @@ export function find(survey: Survey): Promise<Found> {
         `${where} で設定されるプレフィックスやバージョンは何ですか。実行時に決まる値のため、その下の NestJS のルートは一覧に含めていません。`,
       ),
     );
-    const cut = unfinished.slice(0, 1).map(({ path }) => ({ path, line: 1 }));
     return {
       facts,
       questions: [
         ...prefixes,
         ...askPaths(doubts.path, say),
-        ...askPrefixes([...doubts.unplaced, ...cut], "NestJS", say),
+        ...askPrefixes(doubts.unplaced, "NestJS", say),
+        ...askUnfinished(unfinished, survey),
       ],
     };
   });
