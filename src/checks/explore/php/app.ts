@@ -1,9 +1,10 @@
 import { posix } from "node:path";
 import type { SourceFile } from "../../../repo/cite.js";
+import { groupBy } from "../../../text/strings.js";
 import { type Constants, settle } from "../ruby/constants.js";
 import type { Survey } from "../survey.js";
 import type { Parse } from "../syntax/parser.js";
-import { keyOf, lastName, literalOf, optionOf } from "../syntax/read.js";
+import { classesIn, keyOf, lastName, literalOf, optionOf } from "../syntax/read.js";
 import { type Call, type Class, type Expr, nameOf, OTHER } from "../syntax/syntax.js";
 
 const FOLDERS = new Map([
@@ -15,6 +16,7 @@ const FOLDERS = new Map([
 /** One Laravel app: its files, and the values that its helpers and its configuration give. Paths start with a slash. */
 export class LaravelApp {
   readonly #paths: ReadonlySet<string>;
+  readonly #byName: ReadonlyMap<string, string[]>;
 
   constructor(
     readonly root: string,
@@ -22,6 +24,22 @@ export class LaravelApp {
     readonly parse: Parse,
   ) {
     this.#paths = new Set(survey.paths);
+    this.#byName = groupBy(survey.paths, (path) => posix.basename(path, ".php"));
+  }
+
+  /** A constant of one of the project's classes, or a static method of one that registers routes. */
+  staticOf(node: Expr): { value: Expr; place: { file: SourceFile; known: Constants } } | undefined {
+    if (node.type !== "member" || node.object.type !== "name") return undefined;
+    const [owner, isConstant] = [node.object.name, /^[A-Z]/.test(lastName(node))];
+    for (const path of this.#byName.get(lastName(node.object)) ?? []) {
+      const file = path.startsWith(this.root) ? this.file(path) : undefined;
+      if (!file || !(isConstant || file.text.includes("Route::"))) continue;
+      const type = classesIn(this.parse(file)).find(({ name }) => name === owner);
+      const known = new Map([...placeOf(file), ...(type ? constantsOf(type) : [])]);
+      const value = known.get(nameOf(node));
+      if (value) return { value, place: { file, known } };
+    }
+    return undefined;
   }
 
   file(path: string | undefined): SourceFile | undefined {
@@ -31,6 +49,7 @@ export class LaravelApp {
 
   value(node: Expr | undefined, known: Constants): Expr {
     const inner = (part: Expr) => this.value(part, known);
+    if (node?.type === "member") return known.get(nameOf(node)) ?? this.staticOf(node)?.value ?? node;
     if (node?.type === "call") return this.#helper(node, node.args.map(inner)) ?? node;
     if (node?.type === "concat" || node?.type === "array")
       return settle({ ...node, parts: node.parts.map(inner) }, known);
@@ -49,6 +68,10 @@ export class LaravelApp {
     if (first === undefined) return undefined;
     if (name === "module_path") return text(`/${this.root}Modules/${first}/${second ?? ""}`);
     if (name === "dirname") return text(posix.join(first, "../".repeat(Math.min(Number(second) || 1, 20)), "."));
+    if (name === "sprintf" && first.split("%").length === args.length && !/%(?![sd])/.test(first)) {
+      const parts = first.split(/%[sd]/).flatMap((part, index) => [text(part), args[index + 1] ?? text("")]);
+      return settle({ type: "concat", parts }, new Map());
+    }
     if (name === "realpath") return text(first);
     if (name === "glob") return this.#glob(posix.normalize(first));
     return name === "config" ? this.#config(first) : undefined;
@@ -67,6 +90,14 @@ export class LaravelApp {
     const returned = file && this.parse(file).find((node) => node.type === "return")?.value;
     return keys.reduce((node, one) => (node?.type === "object" ? optionOf(node, one) : undefined), returned);
   }
+}
+
+/** What `__DIR__` and `__FILE__` are in a file. */
+export function placeOf({ path }: SourceFile): Constants {
+  return new Map([
+    ["__DIR__", { type: "text", text: posix.dirname(`/${path}`) }],
+    ["__FILE__", { type: "text", text: `/${path}` }],
+  ]);
 }
 
 /** A class's constants, properties and methods, by the names that its own code has for them. */

@@ -1,4 +1,3 @@
-import { posix } from "node:path";
 import type { Evidence } from "../../../reduce/shapes.js";
 import { cite, type SourceFile } from "../../../repo/cite.js";
 import { type Constants, optionsOf, roundsOf, textsOf } from "../ruby/constants.js";
@@ -6,7 +5,7 @@ import type { RouteList } from "../ruby/route-list.js";
 import { segmentOf } from "../ruby/route-scope.js";
 import { chainOf, itemsOf, keyOf, lastName, literalOf, optionOf } from "../syntax/read.js";
 import { type Call, type Class, type Expr, type Fn, nameOf, OTHER } from "../syntax/syntax.js";
-import { constantsOf, type LaravelApp } from "./app.js";
+import { constantsOf, type LaravelApp, placeOf } from "./app.js";
 import { authRoutes, type Route, resourceRoutes } from "./resources.js";
 
 interface Scope {
@@ -38,9 +37,7 @@ export class Router {
 
   read(file: SourceFile, prefix: Scope["prefix"] = [], outer?: Scope): void {
     this.reached.add(file);
-    const known: Constants = new Map(outer?.known);
-    known.set("__DIR__", { type: "text", text: posix.dirname(`/${file.path}`) });
-    known.set("__FILE__", { type: "text", text: `/${file.path}` });
+    const known = new Map([...(outer?.known ?? []), ...placeOf(file)]);
     const scope = { file, known, prefix, evidence: outer?.evidence ?? [] };
     this.list.enter(file, () => this.#visit({ type: "block", parts: this.app.parse(file) }, scope));
   }
@@ -88,7 +85,9 @@ export class Router {
     for (const call of chain) {
       const [name, args] = [lastName(call), this.#args(call, scope)];
       const own = scope.known.get(nameOf(call.callee));
+      const method = own ? undefined : this.app.staticOf(call.callee);
       if (own?.type === "function") this.#run(own, scope, args);
+      else if (method?.value.type === "function") this.#run(method.value, { ...scope, ...method.place }, args);
       else if (name === "withRouting") this.#withRouting(call, scope);
       else if (name === "require" || name === "loadRoutesFrom") this.#load(args[0], scope, call);
       else if (/(?:^|\\)Volt\.route$/.test(nameOf(call.callee)))
@@ -140,8 +139,11 @@ export class Router {
           second && (first?.type === "object" || first?.type === "array" ? optionOf(first, "prefix") : OTHER);
         this.#load(second ?? first, prefix ? this.#below(scope, segmentOf(prefix), call.line) : scope, call);
       } else if (verb || name === "match" || name === "addroute") {
-        const late = chain.slice(index).findLast((one) => lastName(one) === "prefix");
-        const prefix = late ? [segmentOf(this.#args(late, outer)[0]), ...scope.prefix] : scope.prefix;
+        // Laravel puts a single route's own prefix before that of its groups.
+        const own = chain.findLast((one) => lastName(one) === "prefix");
+        const stated = own ? this.#args(own, outer)[0] : args.flatMap((arg) => optionsOf(arg).get("prefix") ?? [])[0];
+        const prefix =
+          stated && (own || !/view|inertia/.test(name)) ? [segmentOf(stated), ...outer.prefix] : outer.prefix;
         const methods = verb ? [verb] : textsOf(first).filter((method) => method.toLowerCase() !== "head");
         const path = methods.length > 0 ? segmentOf(verb ? first : second) : undefined;
         this.#add(

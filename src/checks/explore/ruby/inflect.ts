@@ -8,7 +8,7 @@ const ENDINGS = `
   matrix/matrices vertex/vertices index/indices ^axis/axes testis/testes crisis/crises analysis/analyses
   diagnosis/diagnoses prognosis/prognoses synopsis/synopses thesis/theses database/databases ^basis/bases
   octopus/octopi virus/viri alias/aliases status/statuses ^bus/buses campus/campuses bonus/bonuses
-  buffalo/buffaloes tomato/tomatoes medium/media datum/data movie/movies zombie/zombies cookie/cookies
+  buffalo/buffaloes tomato/tomatoes hero/heroes medium/media datum/data movie/movies zombie/zombies cookie/cookies
   hive/hives tive/tives drive/drives knife/knives wife/wives ^life/lives lf/lves rf/rves cache/caches
   ss/sses sh/shes ch/ches x/xes`
   .trim()

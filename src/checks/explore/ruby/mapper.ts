@@ -1,5 +1,5 @@
 import { cite, type SourceFile } from "../../../repo/cite.js";
-import { literalOf } from "../syntax/read.js";
+import { literalOf, optionOf } from "../syntax/read.js";
 import { type Expr, type Fn, nameOf, OTHER } from "../syntax/syntax.js";
 import { type Command, commandOf, constantOf, statementsIn } from "./calls.js";
 import { roundsOf, settle, textsOf } from "./constants.js";
@@ -98,8 +98,15 @@ export class Mapper {
         this.#block(block, cited(inner));
         this.#useConcerns(textsOf(options.get("concerns")), cited(inner), line);
       }
-    } else if (name === "namespace") this.#block(block, cited(scoped(nested(scope), given, options)));
-    else if (name === "scope") {
+    } else if (name === "namespace") {
+      // Unlike a scope, a namespace stays in the paths of shallow members.
+      const own = new Map([["shallow_path", options.get("path") ?? args[0] ?? OTHER], ...options]);
+      this.#block(block, cited(scoped(nested(scope), given, own)));
+    } else if (name === "api_version") {
+      // Of the versionist gem, where a version in a header adds nothing to the path.
+      const path = options.has("path") ? [segmentOf(optionOf(options.get("path"), "value"))] : [];
+      this.#block(block, cited(scoped(scope, path, new Map())));
+    } else if (name === "scope") {
       const inner = scoped(scope, given, options);
       this.#block(block, given.length > 0 ? cited(inner) : inner);
     } else if (name === "member" || name === "collection" || name === "new") this.#block(block, placed(scope, name));
@@ -115,7 +122,7 @@ export class Mapper {
       this.#include(this.app.mounted(constantOf(args[0] ?? pair?.key)), cited(scoped(scope, [at], new Map())), line);
     } else if (name === "devise_for") this.#devise(command, scope);
     else if (NO_ROUTES.test(name)) return;
-    else if (block && !/^use_|version/.test(name)) this.#block(block, scope);
+    else if (block && !name.startsWith("use_")) this.#block(block, scope);
     else this.#foreign(scope, line);
   }
 

@@ -9,9 +9,9 @@ import { classFinder, type Declared, type Model, mayHoldModel, modelsIn } from "
 import { migrate } from "../php/schema.js";
 import { optionsOf, textsOf } from "../ruby/constants.js";
 import { plural, snakeCase } from "../ruby/inflect.js";
-import type { Tables } from "../ruby/tables.js";
+import type { Table, Tables } from "../ruby/tables.js";
 import type { Survey } from "../survey.js";
-import { chainOf, decoratorOf, keyOf, lastName, literalOf } from "../syntax/read.js";
+import { chainOf, decoratorOf, keyOf, lastName, literalOf, optionOf } from "../syntax/read.js";
 import { type Expr, nameOf, OTHER, walk } from "../syntax/syntax.js";
 
 const MIGRATION = /(?:^|\/)migrations\/(?:.{1,500}\/)?\d[^/]*\.php$/i;
@@ -60,7 +60,7 @@ export async function find(survey: Survey): Promise<Found> {
           ? [...table.values()]
           : uniqueBy([...(table?.values() ?? []), ...fillable], ({ name }) => name),
       relations: uniqueBy(
-        partsOf(model, classNamed).flatMap((part) => relationsOf(part, name)),
+        partsOf(model, classNamed).flatMap((part) => relationsOf(part, name, table)),
         ({ name }) => name,
       ),
     };
@@ -78,7 +78,7 @@ function propertyOf(model: Model, name: "Table" | "Fillable"): Expr | undefined 
   for (let one: Model | undefined = model; one; one = one.parent) {
     const attribute = decoratorOf(one.code, name);
     const value =
-      constantsOf(one.code).get(`this.${name.toLowerCase()}`) ?? attribute?.args[0] ?? attribute?.named?.[0]?.value;
+      constantsOf(one.code).get(`this.${name.toLowerCase()}`) ?? attribute?.args[0] ?? optionOf(attribute, "name");
     if (value && value.type !== "function") return value;
   }
   return undefined;
@@ -109,7 +109,7 @@ function classIn(node: Expr | undefined): string | undefined {
   return node?.type === "text" ? node.text : undefined;
 }
 
-function relationsOf({ file, code }: Declared, model: string): Relation[] {
+function relationsOf({ file, code }: Declared, model: string, table: Table | undefined): Relation[] {
   return code.members.flatMap((entry) =>
     returnedBy(entry.value).flatMap((value): Relation[] => {
       const chain = chainOf(value);
@@ -118,11 +118,13 @@ function relationsOf({ file, code }: Declared, model: string): Relation[] {
       const target = classIn(call?.args[0] ?? call?.named?.[0]?.value);
       const isRun = chain.some((one) => /^(?:get|first|count|exists|sum|pluck|paginate)$/.test(lastName(one)));
       if (!call || !isRelation || !target || isRun) return [];
+      const name = keyOf(entry) ?? "";
+      const key = table?.get(literalOf(call.args[1]) ?? `${snakeCase(name)}_id`);
       return [
         {
-          name: keyOf(entry) ?? "",
+          name,
           target: /^(?:self|static)$/.test(target) ? model : shortName(target),
-          count: isOne ? "one" : isOptional ? "optional" : "many",
+          count: isOne && !key?.isOptional ? "one" : isOne || isOptional ? "optional" : "many",
           evidence: cite(file, call.line),
         },
       ];
