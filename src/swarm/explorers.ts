@@ -1,6 +1,7 @@
 import * as z from "zod";
 import type { ExploreCache } from "../checks/explore/cache/results.js";
-import { createExplorer, type Explored } from "../checks/explore/index.js";
+import { createExplorer } from "../checks/explore/index.js";
+import type { Explored } from "../checks/explore/runner.js";
 import { oneOf } from "../config/keys.js";
 import { Evidence, type Fact, type FactDraft } from "../reduce/shapes.js";
 import { productFiles, scopeOf } from "../repo/scope.js";

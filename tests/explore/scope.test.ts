@@ -1,7 +1,10 @@
+import { execFileSync } from "node:child_process";
+import { readFileSync, symlinkSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { Repo } from "../../src/repo/repo.js";
 import { productFiles, scopeOf } from "../../src/repo/scope.js";
+import { call } from "../support/operations.js";
 import { project } from "../support/project.js";
 
 it.each([
@@ -9,6 +12,18 @@ it.each([
   ["backend/app/tests/a.py", "tests"],
   ["src/test/java/A.java", "tests"],
   ["pkg/a_test.go", "tests"],
+  ["polls/tests.py", "tests"],
+  ["app/routers/test_users.py", "tests"],
+  ["src/com/shop/CartTest.java", "tests"],
+  ["app/src/androidTest/java/A.java", "tests"],
+  ["src/Shop.IntegrationTests/A.cs", "tests"],
+  ["spec/models/user_spec.rb", "tests"],
+  ["src/Shop/obj/Debug/net8.0/A.cs", "generated"],
+  ["src/Shop/wwwroot/lib/jquery.js", "vendored"],
+  ["bootstrap/cache/routes.php", "generated"],
+  ["storage/framework/views/a.php", "generated"],
+  ["env/lib/python3.12/site-packages/a.py", "vendored"],
+  ["api/vendor/autoload.php", "vendored"],
   ["examples/shop/app/page.tsx", "examples"],
   ["public/vendor/lib.js", "vendored"],
   ["packages/a/dist/index.js", "generated"],
@@ -28,6 +43,17 @@ it.each([
   "src/build/plan.ts",
   "lib/ab-test.ts",
   "contest/latest.ts",
+  "src/main/java/com/example/demo/A.java",
+  "src/main/java/com/clinic/test/LabTest.java",
+  "demo/src/main/java/A.java",
+  "app/Models/LabTest.php",
+  "app/models/lab_test.rb",
+  "app/controllers/tests/results_controller.rb",
+  "app/routers/tests.py",
+  "src/routes/test/+page.svelte",
+  "shop/migrations/0001_initial.py",
+  "db/migrate/20240101_create_users.rb",
+  "bin/www.js",
 ])("keeps %s", (path) => {
   expect(productFiles(new Repo(project({ [path]: "x" })))).toEqual([path]);
 });
@@ -56,4 +82,82 @@ it("counts the product's source files and their non-blank lines", () => {
 
 it("calls a project with no source code greenfield", () => {
   expect(scopeOf(new Repo(project({ "README.md": "Plans", "package.json": {} }))).mode).toBe("greenfield");
+});
+
+it("believes .gitattributes, except about Rails's schema and whole languages", () => {
+  const marks = ["db/schema.rb linguist-generated", "*.js linguist-vendored", "sdk/** linguist-generated=true"];
+  const files = {
+    ".gitattributes": [...marks, "sdk/own.ts -linguist-generated", "vendor/** linguist-vendored=false"].join("\r\n"),
+    "web/.gitattributes": '"old lib/*" linguist-vendored',
+    ...Object.fromEntries(
+      ["db/schema.rb", "a.js", "sdk/deep/api.ts", "sdk/own.ts", "vendor/a.ts", "web/old lib/a.js"].map((path) => [
+        path,
+        "x",
+      ]),
+    ),
+  };
+  expect(scopeOf(new Repo(project(files))).skipped).toEqual([
+    { path: "sdk/deep/api.ts", reason: "generated" },
+    { path: "web/old lib/a.js", reason: "vendored" },
+  ]);
+});
+
+it("reads a file that git tracks even if .gitignore lists it, unless it holds secrets", () => {
+  const root = project({ ".gitignore": "lib/\n.env\n", "lib/kept.js": "x", "lib/local.js": "x", ".env": "A=1" });
+  execFileSync("git", ["init", "-q"], { cwd: root });
+  execFileSync("git", ["add", "-f", "lib/kept.js", ".env"], { cwd: root });
+  const repo = new Repo(root);
+  expect(repo.files).toEqual([".gitignore", "lib/kept.js"]);
+  expect(scopeOf(repo).git).toBe(true);
+});
+
+it("finds the workspaces of a monorepo, each with its own files", () => {
+  const manifests = ["package.json", "web/package.json", "web/ui/package.json", "api/go.mod", "ml/pyproject.toml"];
+  const paths = [...manifests, "jvm/pom.xml", "jvm/core/pom.xml", "cli/Cargo.toml", "examples/a/package.json"];
+  const code = ["web/a.ts", "web/b.ts", "web/ui/a.ts", "api/a.go", "ml/a.py", "jvm/core/A.java", "cli/src/main.rs"];
+  const root = project(Object.fromEntries([...paths, ...code, "examples/a/a.js"].map((path) => [path, "x"])));
+  expect(
+    scopeOf(new Repo(root)).workspaces.map(({ path, ecosystems, files }) => `${path} ${ecosystems} ${files}`),
+  ).toEqual(["api/ go 1", "cli/ cargo 1", "jvm/core/ maven 1", "ml/ python 1", "web/ npm 2", "web/ui/ npm 1"]);
+});
+
+it.runIf(process.platform === "linux")("maps a project full of bad input, and lists each piece", async () => {
+  const route = (url) => `const app = require("express")();\napp.get("${url}", (q, r) => r.end());\n`;
+  const root = project({
+    "package.json": { dependencies: { express: "4.19.0" } },
+    "web/package.json": "{ nope",
+    "broken.js": `${route("/before")}app.get((((;`,
+    "deep.js": `${route("/deep")}${"(".repeat(5000)}1${")".repeat(5000)}`.replaceAll("((", "(\n("),
+    "new\nline.js": route("/newline"),
+    "-rf.js": route("/dash"),
+    "a#b.js": route("/hash"),
+    "huge.js": "",
+    "huge.csv": "",
+  });
+  for (const name of ["huge.js", "huge.csv"]) truncateSync(join(root, name), 100 * 2 ** 20);
+  writeFileSync(Buffer.concat([Buffer.from(`${root}/caf`), Buffer.from([0xe9]), Buffer.from(".js")]), "x");
+  symlinkSync("loop", join(root, "loop"));
+  symlinkSync("..", join(root, "web/up"));
+  execFileSync("mkfifo", [join(root, "pipe.js")]);
+
+  for (const _ of ["cold", "warm"]) {
+    const { status, facts } = await call(root, "explore");
+    expect(status).toBe("ok");
+    expect(facts.map(({ key }) => key)).toEqual(
+      expect.arrayContaining(["GET /before", "GET /newline", "GET /dash", "GET /hash"]),
+    );
+    const { git, skipped, odd_names } = JSON.parse(readFileSync(join(root, ".work/00_scope_manifest.json"), "utf8"));
+    expect({ git, odd_names }).toEqual({ git: false, odd_names: ["-rf.js", "a#b.js", "new\nline.js"] });
+    expect(Object.fromEntries(skipped.map(({ path, reason }) => [path, reason]))).toEqual({
+      "broken.js": expect.stringContaining("line 3"),
+      "caf\uFFFD.js": "its name is not UTF-8",
+      "deep.js": "nested too deeply",
+      "huge.csv": "larger than 2 MB",
+      "huge.js": "larger than 2 MB",
+      loop: "a loop of links",
+      "pipe.js": "not a regular file",
+      "web/package.json": expect.stringContaining("broken manifest"),
+      "web/up": "a link, not followed",
+    });
+  }
 });

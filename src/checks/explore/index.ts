@@ -1,12 +1,8 @@
-import { InputError, messageOf } from "../../errors.js";
-import type { FactDraft } from "../../reduce/shapes.js";
 import type { Repo } from "../../repo/repo.js";
 import type { Say } from "../../text/locale.js";
-import { maskDeep } from "../../text/secrets.js";
-import { clip, oneLine, suggest } from "../../text/strings.js";
 import type { ExploreCache } from "./cache/results.js";
-import { combine, type Found } from "./facts.js";
-import type { Rule, Shared } from "./run-rule.js";
+import type { Rule } from "./run-rule.js";
+import { createRunner } from "./runner.js";
 
 const RULES = new Map<string, () => Promise<Rule>>([
   ["express-routes", () => import("./rules/express-routes.js")],
@@ -56,75 +52,6 @@ const RULES = new Map<string, () => Promise<Rule>>([
 
 export const EXPLORE_RULES: readonly string[] = [...RULES.keys()];
 
-export interface Explored {
-  facts: FactDraft[];
-  questions: string[];
-  /** Those of the questions that say which rule failed. */
-  gaps: string[];
-}
-
-/** The rule pass of every explorer in one run. They share what is read and parsed, and each rule runs once. */
-export function createExplorer(
-  repo: Repo,
-  say: Say,
-  cache?: ExploreCache,
-): (rules: readonly string[]) => Promise<Explored> {
-  let shared: Shared | undefined;
-  const results = new Map<string, Promise<Found>>();
-  const gaps = new Map<string, string>();
-
-  function failed(name: string, error: unknown): Found {
-    if (process.env.ANIMAWORKS_DEBUG) throw error;
-    const cause = clip(oneLine(maskDeep(messageOf(error))), 200);
-    const gap = say(
-      `The rule ${name} failed (${cause}), so what it finds is missing from the map. ANIMAWORKS_DEBUG=1 shows where.`,
-      `ルール ${name} が失敗したため（${cause}）、その結果はマップに含まれていません。ANIMAWORKS_DEBUG=1 で発生箇所を確認できます。`,
-    );
-    gaps.set(name, gap);
-    return { facts: [], questions: [gap] };
-  }
-
-  async function run(name: string): Promise<Found> {
-    const load = RULES.get(name);
-    if (!load)
-      throw new InputError("unknown_rule", `No explorer rule is named "${name}". ${suggest(name, EXPLORE_RULES)}`);
-    const key = `${name} ${say("en", "ja")}`;
-    const known = cache?.get(key);
-    if (known) return known;
-    try {
-      const [rule, { runRule, Shared }] = await Promise.all([load(), import("./run-rule.js")]);
-      shared ??= new Shared(repo, say, cache?.scripts);
-      const { found, read } = await runRule(rule, shared);
-      const { against, ...plain } = found;
-      const masked = maskDeep(plain);
-      if (!against) {
-        cache?.set(key, masked, read);
-        return masked;
-      }
-      return {
-        ...masked,
-        against(others) {
-          try {
-            return maskDeep(against(others));
-          } catch (error) {
-            return failed(name, error);
-          }
-        },
-      };
-    } catch (error) {
-      return failed(name, error);
-    }
-  }
-
-  function runOnce(name: string): Promise<Found> {
-    const result = results.get(name) ?? run(name);
-    results.set(name, result);
-    return result;
-  }
-
-  return async (rules) => {
-    const names = [...new Set(rules)].sort();
-    const found = combine(await Promise.all(names.map(runOnce)));
-    return { ...found, gaps: names.flatMap((name) => gaps.get(name) ?? []) };
-  };
+export function createExplorer(repo: Repo, say: Say, cache?: ExploreCache) {
+  return createRunner(RULES, repo, say, cache);
 }

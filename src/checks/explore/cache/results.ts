@@ -10,6 +10,8 @@ import type { Store } from "./store.js";
 interface Result {
   readonly found: Found;
   readonly read: Read;
+  /** What it added on seeing what the other rules found, and the hash of that. */
+  readonly against?: { readonly others: string; readonly added: Found };
 }
 
 /** Results, and the state of the files that they all hold for. In one entry, so that the two cannot part. */
@@ -44,15 +46,15 @@ export class ExploreCache {
   }
 
   /** Also tells the repository again which files the rule could not use. */
-  get(key: string): Found | undefined {
+  get(key: string): Result | undefined {
     const result = this.#results.get(key);
     for (const [path, reason] of result?.read.skipped ?? []) this.repo.skip(path, reason);
-    return result?.found;
+    return result;
   }
 
-  set(key: string, found: Found, read: Read): void {
-    for (const path of read.files) digestOf(this.repo, path);
-    this.#results.set(key, { found, read });
+  set(key: string, result: Result): void {
+    for (const path of result.read.files) digestOf(this.repo, path);
+    this.#results.set(key, result);
     this.#isAhead = true;
   }
 
