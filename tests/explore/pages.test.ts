@@ -20,7 +20,9 @@ describe("React Router", () => {
           {/* <Route path="/old" element={<Old />} /> */}
           <Route path={window.target} element={<Odd />} />
           <Route path="*" element={<Missing />} />
-        </Routes>;`,
+          <Route path="/" element={<RoleRedirect />} />
+        </Routes>;
+        function RoleRedirect() { return isStaff ? <Navigate to="/shelf" /> : <Navigate to="/loans" />; }`,
     });
     expect(found.keys("page")).toEqual(["/loans", "/loans/:id", "/shelf/book/:isbn", "/shelf/stock"]);
     expect(found.places("/shelf/book/:isbn")).toEqual(["App.tsx:5", "App.tsx:3"]);

@@ -1,14 +1,14 @@
 import type { Evidence } from "../../../reduce/shapes.js";
 import { cite } from "../../../repo/cite.js";
+import { routePath } from "../routes.js";
 import { keyOf, lastName } from "../syntax/read.js";
 import { type Entry, type Expr, nameOf } from "../syntax/syntax.js";
 import { type Code, isA, PARAMETER, part } from "./code.js";
 import type { Follower } from "./follower.js";
-import { componentOf, componentsOf, isRedirect, shownBy } from "./react-views.js";
+import { componentOf, componentsOf, isRouteElement, VIEWS, viewOf } from "./react-views.js";
 import { inside } from "./scan.js";
 import { FRAME, plainParameters, type Sighting } from "./sightings.js";
 
-const VIEWS = ["element", "Component", "lazy", "component", "render", "getComponent"];
 const ROUTERS = /^(?:create(?:Browser|Hash|Memory)Router|useRoutes|renderRoutes)$/;
 const HANDED_ON = new RegExp(`^(?:${PARAMETER}|this\\.props)\\b`);
 const MAX_DEPTH = 30;
@@ -24,6 +24,8 @@ interface Above {
   readonly evidence: readonly Evidence[];
   /** How many more components are opened. */
   readonly hops: number;
+  /** The components already opened for this route, since a page may use one many times. */
+  readonly opened?: Set<Expr>;
   /** In a table that no router was seen to take. */
   readonly isLoose?: boolean;
 }
@@ -32,15 +34,16 @@ const TOP: Above = { basename: "", base: "", parent: "", depth: 0, evidence: [],
 
 /** Reads React Router's routes, as JSX and as objects. */
 export class ReactRoutes {
-  readonly #seen: (Sighting & { entry?: Entry; isLoose?: boolean })[] = [];
+  readonly #seen: (Sighting & { at?: string; loose?: Entry })[] = [];
   /** Paths in a table that other code turns into routes, perhaps with a prefix. */
-  readonly #taken = new Set<Entry | undefined>();
+  readonly #taken = new Set<Entry>();
+  /** The components being read, since one may route to itself. */
   readonly #open = new Set<Expr>();
 
   constructor(readonly follower: Follower) {}
 
   get sightings(): Sighting[] {
-    return this.#seen.filter(({ entry, isLoose }) => !(isLoose && entry && this.#taken.has(entry)));
+    return this.#seen.filter(({ loose }) => !loose || !this.#taken.has(loose));
   }
 
   /** Looks for routes anywhere in the code. */
@@ -67,13 +70,22 @@ export class ReactRoutes {
   #based(code: Code | undefined, above: Above): Above {
     const basename = this.follower.text(code);
     if (!code || !basename || basename === "/") return above;
-    return { ...above, basename, base: basename, parent: basename, depth: above.depth + 1, hops: MAX_HOPS };
+    return {
+      ...above,
+      basename,
+      base: basename,
+      parent: basename,
+      depth: above.depth + 1,
+      hops: MAX_HOPS,
+      opened: new Set(),
+    };
   }
 
   #openComponent(code: Code, above: Above): void {
     if (above.hops === 0) return;
     for (const component of componentsOf(this.follower, code)) {
-      if (this.#open.has(component.node)) continue;
+      if (this.#open.has(component.node) || above.opened?.has(component.node)) continue;
+      above.opened?.add(component.node);
       this.#open.add(component.node);
       try {
         this.scan(component, { ...above, hops: above.hops - 1 });
@@ -104,63 +116,60 @@ export class ReactRoutes {
     const path = follower.get(route, "path") && given.get("path");
     const isIndex =
       follower.text(given.get("index")) === "true" || (isA(route, "element") && route.node.name === "IndexRoute");
-    const cited = given.get("path") ?? given.get("index");
-    const here = isA(route, "element") ? cite(route.file, route.node.line) : cited && follower.cite(cited);
-    const choices = follower.items(path);
-    const paths = path ? choices.map((one) => this.#pathOf(one, route, above)) : [above.parent];
-    for (const full of paths) {
-      const before = this.#seen.length;
-      const isSplat = path !== undefined && full !== undefined && /\*$/.test(full);
+    const cited = path ?? given.get("index");
+    if (!path && !isIndex) {
+      this.#below(route, { ...above, depth: above.depth + 1 }, false);
+      return;
+    }
+    const here = isA(route, "element") ? cite(route.file, route.node.line) : follower.cite(cited ?? route);
+    const evidence = [here, ...above.evidence] as const;
+    for (const choice of path ? follower.items(path) : [undefined]) {
+      const full = choice ? this.#pathOf(choice, route, above) : above.parent;
       const parent = full?.replace(/\/?\*$/, "");
-      const evidence = path && here && parent !== above.parent ? [here, ...above.evidence] : above.evidence;
-      const under: Above = { ...above, parent, depth: above.depth + 1, evidence, hops: 0 };
-      const mark = here && { node: route.node, depth: above.depth, entry: path?.entry, isLoose: above.isLoose };
-      if (mark) this.#seen.push({ ...mark, evidence: [here], pages: [] });
-      const shown = this.#below(route, under, isSplat, before + (mark ? 1 : 0));
-      if (!mark || !(path || isIndex) || shown.length === 0 || shown.every(isRedirect)) continue;
-      const sighting = { ...mark, evidence: [here, ...above.evidence] as const, pages: [] };
-      if (full === undefined) {
-        // A wrapper such as PrivateRoute only hands on the path that it is given.
-        const isHandedOn = choices.some((one) => HANDED_ON.test(this.#sourceOf(one)));
-        const doubt = above.parent === undefined || above.isLoose ? "prefix" : "path";
-        if (!isHandedOn) this.#seen[before] = { ...sighting, doubt };
-      } else if (!isSplat || parent?.replace(/\/+$/, "") !== above.parent?.replace(/\/+$/, "")) {
-        if (isSplat && /^\/*$/.test(parent ?? "")) continue;
-        this.#seen[before] = { ...sighting, pages: [plainParameters(full).replace(/\/?\*$/, "/:splat")] };
-      }
+      const isSplat = parent !== full;
+      const isSame = parent !== undefined && routePath([parent]) === routePath([above.parent ?? ""]);
+      const under = { ...above, parent, depth: above.depth + 1, evidence: isSame ? above.evidence : evidence };
+      const isNotFound = isSplat && (isSame || !parent);
+      const isPage = this.#below(route, under, isSplat) && !isNotFound;
+      // A wrapper such as PrivateRoute only hands on the path that it is given.
+      const isInDoubt = isPage && full === undefined && !(choice && HANDED_ON.test(this.#sourceOf(choice)));
+      const isPathKnown = !choice || follower.text(choice) !== undefined;
+      this.#seen.push({
+        node: route.node,
+        depth: above.depth,
+        evidence,
+        pages: isPage && full !== undefined ? [plainParameters(full).replace(/\/?\*$/, "/:splat")] : [],
+        doubt: isInDoubt ? (isPathKnown ? "prefix" : "path") : undefined,
+        loose: above.isLoose ? path?.entry : undefined,
+        at: full,
+      });
     }
   }
 
-  /** Reads the routes below a route, and gives the names of what the route shows as a page of its own. */
-  #below(route: Code, under: Above, isSplat: boolean, start: number): string[] {
+  /** Reads the routes below a route, and tells whether it shows a page of its own and is not just their frame. */
+  #below(route: Code, parent: Above, isSplat: boolean): boolean {
     const { follower } = this;
+    const start = this.#seen.length;
     const given = follower.entries(route);
+    const { key, view, shown } = viewOf(follower, route);
+    const under = { ...parent, hops: 0, opened: new Set<Expr>() };
+    // Up to version 5, any route that is not exact may show more routes, whose paths are whole.
+    const isOld = !view || key === "component" || key === "render";
+    const old = { ...under, hops: given.has("exact") || !given.has("path") ? 0 : 1 };
     const nested = isA(route, "element") ? route.node.children.map((one) => part(route, one)) : [];
-    const key = VIEWS.find((name) => given.has(name) && !isUnset(follower, given.get(name)));
-    const view = key && given.get(key);
-    const isOld = key === undefined || /^(?:component|render)$/.test(key);
     for (const list of [...nested, given.get("children"), given.get("routes"), given.get("childRoutes")])
-      this.#list(list, !view && !given.has("exact") && given.has("path") ? { ...under, hops: 1 } : under);
-    // From version 6 on, the routes in a component continue the path of the route that shows it.
-    const opened = isOld
-      ? { ...under, hops: given.has("exact") ? 0 : 1 }
-      : { ...under, base: under.parent, hops: isSplat || !given.has("path") ? MAX_HOPS : 0 };
-    if (view && opened.hops > 0) {
+      this.#list(list, view ? under : old);
+    if (view && (isOld || isSplat)) {
+      const above = isOld ? old : { ...under, base: under.parent, hops: MAX_HOPS };
       const code = follower.declaration(view);
-      if (!isA(code, "element")) this.#openComponent(code, opened);
-      else this.scan(code, opened);
+      if (isA(code, "element")) this.scan(code, above);
+      else this.#openComponent(code, above);
     }
-    const named = view && isA(view, "member") ? follower.declaration(view).node : undefined;
-    const own = view
-      ? shownBy(named?.type === "element" ? named : view.node)
-      : nested.flatMap(({ node }) => (node.type === "element" && !isRouteElement(node) ? shownBy(node) : []));
-    const shown = view && own.length === 0 ? [""] : own;
     const below = this.#seen.slice(start);
-    if (below.length === 0) return shown.filter((name) => name !== "Outlet");
-    const hasIndex = below.some(({ entry, node }) => !entry && isIndexRoute(node));
-    return isSplat || hasIndex || !view || key === "render" || key === "lazy" || shown.some((name) => FRAME.test(name))
-      ? []
-      : shown;
+    if (below.length === 0 || shown.length === 0) return shown.length > 0;
+    const hasIndex = below.some(({ at }) => at !== undefined && routePath([at]) === routePath([under.parent ?? ""]));
+    const isUnnamed = !view || key === "render" || key === "lazy";
+    return !(isSplat || hasIndex || isUnnamed || shown.some((name) => FRAME.test(name)));
   }
 
   #pathOf(code: Code, route: Code, above: Above): string | undefined {
@@ -190,23 +199,8 @@ export class ReactRoutes {
   }
 }
 
-function isUnset(follower: Follower, code: Code | undefined): boolean {
-  return !code || (isA(code, "member") && nameOf(follower.declaration(code).node) === "undefined");
-}
-
-function isRouteElement(node: Expr): boolean {
-  if (node.type !== "element") return false;
-  if (/^(?:\w+\.)?(?:Index)?Route$/.test(node.name)) return true;
-  return /Route(?!r)/.test(node.name) && node.attributes.some((entry) => !entry.key || keyOf(entry) === "path");
-}
-
 function isRouteObject(node: Expr): boolean {
   const keys = node.type === "object" ? node.entries.map(keyOf) : [];
   const hasView = keys.some((key) => VIEWS.includes(key ?? ""));
   return keys.includes("path") ? hasView || keys.includes("children") : hasView && keys.includes("children");
-}
-
-function isIndexRoute(node: Expr): boolean {
-  const entries = node.type === "object" ? node.entries : node.type === "element" ? node.attributes : [];
-  return entries.some((entry) => keyOf(entry) === "index");
 }

@@ -1,9 +1,42 @@
-import { lastName } from "../syntax/read.js";
+import { keyOf, lastName } from "../syntax/read.js";
 import { type Element, type Expr, nameOf, walk } from "../syntax/syntax.js";
 import { type Code, isA, memberOf, part } from "./code.js";
 import type { Follower } from "./follower.js";
 
 const MAX_WRAPPERS = 6;
+
+export const VIEWS = ["element", "Component", "lazy", "component", "render", "getComponent"];
+
+export function isRouteElement(node: Expr): boolean {
+  if (node.type !== "element") return false;
+  if (/^(?:\w+\.)?(?:Index)?Route$/.test(node.name)) return true;
+  return /Route(?!r)/.test(node.name) && node.attributes.some((entry) => !entry.key || keyOf(entry) === "path");
+}
+
+/** What a route renders, and the names of the components in it that are neither outlets nor redirects. */
+export function viewOf(follower: Follower, route: Code): { key?: string; view?: Code; shown: string[] } {
+  const given = follower.entries(route);
+  for (const key of VIEWS) {
+    const view = given.get(key);
+    // `element={route.element}` shows whatever the table holds, which may be nothing.
+    const held = isA(view, "member") ? follower.declaration(view) : view;
+    if (!view || !held || nameOf(held.node) === "undefined") continue;
+    const code = isA(held, "element") ? held : view;
+    const names = shownBy(code.node);
+    return { key, view, shown: names.length > 0 ? names.filter((name) => isScreen(follower, code, name)) : [""] };
+  }
+  const children = isA(route, "element") ? route.node.children : [];
+  const names = children.flatMap((node) => (node.type === "element" && !isRouteElement(node) ? shownBy(node) : []));
+  return { shown: names.filter((name) => isScreen(follower, route, name)) };
+}
+
+/** A project's own `HomeRedirect` is opened to see, since an `OAuthRedirect` may well be a page. */
+function isScreen(follower: Follower, near: Code, name: string): boolean {
+  if (name === "Outlet" || isRedirect(name)) return false;
+  const [component] = name.includes("Redirect") ? componentsOf(follower, part(near, { type: "name", name })) : [];
+  const shown = isA(component, "function") ? shownBy(follower.result(component).node) : [];
+  return shown.length === 0 || !shown.every(isRedirect);
+}
 
 /** The code of a component, through `lazy(() => import(…))` and wrappers such as `connect(…)(Page)`. */
 export function componentsOf(follower: Follower, of: Code, depth = 0): Code[] {
