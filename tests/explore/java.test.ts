@@ -125,12 +125,13 @@ server.servlet.context-path: /cloud
   @GetMapping("/fine") void c() { int = ; }
 }`),
         [`${SRC}/Pets.java`]: java("@RestController class Pets implements PetsApi {}"),
+        "src/main/resources/application.yml": "server:\n\tport: 1\n",
       },
       "spring-routes",
     );
     expect(keys("endpoint")).toEqual(["GET /fine"]);
     expect(questions).toEqual([expect.stringContaining("Loop.java:6, 7?"), expect.stringContaining("Pets.java:4?")]);
-    expect(repo.skipped.map(({ path }) => path)).toEqual([`${SRC}/Loop.java`]);
+    expect(repo.skipped.map(({ path }) => path)).toEqual([`${SRC}/Loop.java`, "src/main/resources/application.yml"]);
   });
 });
 

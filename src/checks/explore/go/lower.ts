@@ -1,15 +1,6 @@
 import type { Node } from "@vscode/tree-sitter-wasm";
 import { annotationOf, childrenOf, lineOf, lowering, other } from "../syntax/nodes.js";
-import {
-  type Binding,
-  type Call,
-  type Class,
-  type Entry,
-  type Expr,
-  type Fn,
-  nameOf,
-  OTHER,
-} from "../syntax/syntax.js";
+import { type Entry, type Expr, type Fn, nameOf, OTHER } from "../syntax/syntax.js";
 import {
   bindingOf,
   call,

@@ -1,5 +1,6 @@
 import { isMap, isScalar, LineCounter, parseAllDocuments } from "yaml";
 import type { SourceFile } from "../../../repo/cite.js";
+import type { Repo } from "../../../repo/repo.js";
 
 export interface Setting {
   readonly value: string;
@@ -12,9 +13,12 @@ export function settingKey(key: string): string {
   return key.toLowerCase().replace(/[-_]/g, "");
 }
 
-/** Each document of a YAML or properties file, by dotted `settingKey`. A broken file gives what could be read. */
-export function readSettings(file: SourceFile): Map<string, Setting>[] {
-  return file.path.endsWith(".properties") ? readProperties(file) : readYaml(file);
+/**
+ * Each document of a YAML or properties file, by dotted `settingKey`.
+ * A broken file gives what could be read, and is noted as skipped.
+ */
+export function readSettings(file: SourceFile, repo: Repo): Map<string, Setting>[] {
+  return file.path.endsWith(".properties") ? readProperties(file) : readYaml(file, repo);
 }
 
 function readProperties(file: SourceFile): Map<string, Setting>[] {
@@ -27,7 +31,7 @@ function readProperties(file: SourceFile): Map<string, Setting>[] {
   return documents;
 }
 
-function readYaml(file: SourceFile): Map<string, Setting>[] {
+function readYaml(file: SourceFile, repo: Repo): Map<string, Setting>[] {
   const lineCounter = new LineCounter();
   function flatten(node: unknown, path: string[]): [string, Setting][] {
     if (isMap(node)) return node.items.flatMap(({ key, value }) => flatten(value, [...path, String(key)]));
@@ -38,9 +42,13 @@ function readYaml(file: SourceFile): Map<string, Setting>[] {
   // Maven's `@name@` placeholders are not YAML, and would spoil the lines after them.
   const text = file.text.replace(/(?<=: )@[\w.-]{1,200}@/g, '"$&"');
   try {
-    return parseAllDocuments(text, { lineCounter, uniqueKeys: false }).map((one) => new Map(flatten(one.contents, [])));
+    const documents = parseAllDocuments(text, { lineCounter, uniqueKeys: false });
+    const [fault] = documents.flatMap(({ errors }) => errors);
+    if (fault) repo.skip(file.path, `partly read: broken YAML at line ${lineCounter.linePos(fault.pos[0]).line}`);
+    return documents.map((one) => new Map(flatten(one.contents, [])));
   } catch (error) {
-    if (error instanceof RangeError) return [];
-    throw error;
+    if (!(error instanceof RangeError)) throw error;
+    repo.skip(file.path, "nested too deeply");
+    return [];
   }
 }

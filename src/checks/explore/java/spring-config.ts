@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import type { SourceFile } from "../../../repo/cite.js";
+import type { Repo } from "../../../repo/repo.js";
 import { groupBy } from "../../../text/strings.js";
 import type { Survey } from "../survey.js";
 import { readSettings, type Setting, settingKey } from "./settings.js";
@@ -13,10 +14,10 @@ export class SpringConfig {
   readonly #settings = new Map<string, Setting>();
 
   /** `all` holds the files that a configuration server may hand it, by its name. */
-  constructor(own: readonly SourceFile[], all: readonly SourceFile[]) {
+  constructor(own: readonly SourceFile[], all: readonly SourceFile[], repo: Repo) {
     const apply = (files: readonly SourceFile[], name: string | undefined, profile?: string) => {
       const named = files.filter(({ path }) => posix.parse(path).name === name);
-      for (const document of named.flatMap(readSettings)) {
+      for (const document of named.flatMap((file) => readSettings(file, repo))) {
         const only = document.get("spring.config.activate.onprofile") ?? document.get("spring.profiles");
         if (only?.value === profile) for (const [key, setting] of document) this.#settings.set(key, setting);
       }
@@ -64,7 +65,8 @@ export function springConfigs(survey: Survey): (file: SourceFile) => SpringConfi
     const near = apps.filter((app) => app.startsWith(own.replace(/[^/]{1,300}\/$/, "")));
     const candidates = near.length > 0 ? near : apps;
     const module = (!apps.includes(own) && candidates.length === 1 ? candidates[0] : undefined) ?? own;
-    const config = known.get(module) ?? new SpringConfig(modules.get(module) ?? modules.get(own) ?? [], all);
+    const config =
+      known.get(module) ?? new SpringConfig(modules.get(module) ?? modules.get(own) ?? [], all, survey.repo);
     known.set(module, config);
     return config;
   };

@@ -77,7 +77,9 @@ function dispatch(model: GinModel, program: GoProgram, roots: readonly SourceFil
 function settingsOf(survey: Survey): (key: string) => string | undefined {
   let documents: ReturnType<typeof readSettings> | undefined;
   return (key) => {
-    documents ??= survey.files(/(?:^|\/)(?:conf|setting)[^\n]{0,100}\.ya?ml$/).flatMap(readSettings);
+    documents ??= survey
+      .files(/(?:^|\/)(?:conf|setting)[^\n]{0,100}\.ya?ml$/)
+      .flatMap((file) => readSettings(file, survey.repo));
     const values = new Set(documents.flatMap((one) => one.get(settingKey(key))?.value ?? []));
     const [value] = values;
     return values.size === 1 && !value?.includes("$") ? value : undefined;
