@@ -23,8 +23,11 @@ export function* matchesIn(
     if (!pattern.test(file.text)) continue;
     for (const [index, line] of file.lines.entries()) {
       if (!pattern.test(line) || isComment(line)) continue;
-      const [words, name = ""] = pattern.exec(line.split(/\s(?:\/\/|#)\s/, 1)[0] ?? "") ?? [];
-      if (words) yield { name, evidence: citeWords(file, index + 1, words) };
+      const match = pattern.exec(line.split(/\s(?:\/\/|#)\s/, 1)[0] ?? "");
+      if (!match) continue;
+      const [before] = /[A-Za-z_]*$/.exec(line.slice(Math.max(0, match.index - 30), match.index)) ?? [""];
+      const [after] = /^[A-Za-z_]{0,30}/.exec(line.slice(match.index + match[0].length)) ?? [""];
+      yield { name: match[1] ?? "", evidence: citeWords(file, index + 1, before + match[0] + after) };
     }
   }
 }

@@ -76,7 +76,7 @@ export const SAFEGUARDS: readonly Safeguard[] = [
       ["Gin BasicAuth", GO, /\bgin\.BasicAuth\b/],
       ["ASP.NET authentication", CS, /\b(?:Add|Use)Authentication\b/],
     ],
-    hint: /authenticat|authoriz|(?<![a-z])(?:o?auth(?!or)|log_?in(?![fgt])|sign_?in(?!g)|jwt|bearer\b|x-api-key)|(?:require|with|check|use|verify|is)_?auth|(?:verify|check|compare)_?(?:token|password)|password_verify|logged_?in/i,
+    hint: /authenticat|authoriz|(?<![a-z])(?:o?auth(?!or)|log_?in(?!fo\b|[gt])|sign_?in(?!g)|jwt|bearer\b|x-api-key)|(?:require|with|check|use|verify|is)_?auth|(?:verify|check|compare)_?(?:token|password)|password_verify|logged_?in/i,
   },
   {
     name: "rate limits",
@@ -103,7 +103,7 @@ export const SAFEGUARDS: readonly Safeguard[] = [
       ["ASP.NET rate limiter", CS, /\b(?:Add|Use)RateLimiter\b/],
       ["nginx limit_req", /\.conf(?:\.template)?$/, /\blimit_req\b/],
     ],
-    hint: /rate[_ -]?limit|throttl|limiter|too[_ ]?many[_ ]?requests|token_?bucket|(?:status|code)\W{1,4}429\b/i,
+    hint: /rate[_ -]?limit|(?<!event)throttl|(?<!de)limiter|too[_ ]?many[_ ]?requests|token_?bucket|(?:status|code)\W{1,4}429\b/i,
   },
   {
     name: "caching",
@@ -131,7 +131,7 @@ export const SAFEGUARDS: readonly Safeguard[] = [
       ["Next.js cache", JS, /\bunstable_cache\b|export const revalidate\b|["']use cache["']/],
       ["ASP.NET cache", CS, /\bAdd(?:MemoryCache|OutputCache|ResponseCaching)\b/],
     ],
-    hint: /(?<!no-|\.|-)cach(?:e|ing)(?!__|-dir)|\.cache[.(]|memoi[zs]e|\bsetex\b|\bstaleTime\b/i,
+    hint: /(?<!no-|\.|-)cach(?:e|ing)(?!__|-dir)|\.cache[.(]|memoi[zs]e|redis\b|react-query|\buseSWR\b|\bstaleTime\b/i,
   },
   {
     name: "logging",
@@ -159,9 +159,11 @@ export const SAFEGUARDS: readonly Safeguard[] = [
       ["Go log", GO, /"log(?:\/slog)?"/],
       ["Gin logger", GO, /\bgin\.(?:Default|Logger)\(/],
       ["Java logging", JVM, /\bLogger(?:Factory)?\.getLogger\b|@Slf4j\b/],
+      ["NestJS logger", /\.(?:service|controller|filter|interceptor|middleware)\.ts$/, /\bnew Logger\(\w+\.name\)/],
+      ["Fastify logger", JS, /\b[fF]astify\(\{ ?logger\b(?!: false)/],
       ["Hono logger", JS, /hono\/logger/],
     ],
-    hint: /logger|logging|\blog\.(?:info|warn|error|debug|[dewi]\()|\blog_?(?:level|error|info|event)|\berror_log\b|\bos_log\b/i,
+    hint: /(?<![bv])logger|(?<![bv])logging(?! ?(?:in|out))|\blog\.(?:info|warn|error|debug|[dewi]\()|\blog_?(?:level|error|info\b|event)|\berror_log\b|\bos_log\b/i,
   },
   {
     name: "monitoring",
@@ -198,7 +200,7 @@ export const SAFEGUARDS: readonly Safeguard[] = [
         /\.(?:[cm]?[jt]s|py|go|java|kt|rb|php|cs|rs)$/,
         /["'][\w/]{0,30}\/health(?:z|[-_]?check)?\/?["']|\bAddHealthChecks\b|\bhealth: '\/up'/,
       ],
-      ["container health check", /(?:Dockerfile|compose)[^/]*$/, /^HEALTHCHECK\b/m],
+      ["container health check", /Dockerfile[^/]*$/, /^HEALTHCHECK\b/m],
     ],
     hint: /health[_ -]?(?:check|controller|route)|[/"']healthz?["'/]|\/metrics\b|prometheus|grafana|telemetry|\bsentry|datadog|new_?relic|cloudwatch|statsd|(?:liveness|readiness)Probe|crashlytics|monitoring/i,
   },

@@ -23,6 +23,7 @@ export interface Document {
 }
 
 const METHODS = ["get", "put", "post", "delete", "patch", "options", "head"];
+const RETIRED = /(?:^|\/)[._]?(?:archived?|legacy|deprecated)\//;
 const HEADER = /(?:^|[{,])[ \t]{0,8}["']?(?:openapi|swagger)["']?[ \t]?:[ \t]{0,8}["']?[23]\./m;
 
 /** The OpenAPI 3 and Swagger 2 documents. Only a file whose path hints at one is opened. */
@@ -32,7 +33,7 @@ export function documents({ paths, repo }: Survey): Document[] {
   return [...candidates].flatMap((path) => {
     const isLikely =
       /\.(?:ya?ml|json)$/i.test(path) && /api|swagger|oas|spec|schema|contract|docs?\/|^[^/]+$/i.test(path);
-    const file = isLikely ? repo.read(path) : undefined;
+    const file = isLikely && !RETIRED.test(path) ? repo.read(path) : undefined;
     const data = file && HEADER.test(file.text) ? dataOf(file, repo) : undefined;
     return file && isRecord(data) && isRecord(data.paths) && (data.openapi || data.swagger)
       ? { bases: basesOf(data), ...operationsOf(file, data, data.paths, repo) }
@@ -77,13 +78,18 @@ function operationsOf(file: SourceFile, data: unknown, paths: Record<string, unk
     const item = isRecord(given) && typeof given.$ref === "string" ? referred(given.$ref, file, data, repo) : given;
     if (!path.startsWith("/") || !isRecord(item)) return [];
     const evidence = citeKey(places.get(path) ?? start);
-    return METHODS.filter((method) => method in item).map((method) => ({
+    return METHODS.filter((method) => method in item && !isSocket(item[method])).map((method) => ({
       method: method.toUpperCase(),
       path,
       evidence,
     }));
   });
   return { operations, evidence: citeKey(start) };
+}
+
+/** OpenAPI has no word for a WebSocket, so people list its handshake. */
+function isSocket(operation: unknown): boolean {
+  return isRecord(operation) && isRecord(operation.responses) && "101" in operation.responses;
 }
 
 function referred(reference: string, file: SourceFile, own: unknown, repo: Repo): unknown {

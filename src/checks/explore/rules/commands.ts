@@ -62,8 +62,11 @@ function script(name: string, folder: string, command: string, evidence: Evidenc
   return fact("script", folder === "" ? name : `${name} (${folder.slice(0, -1)})`, clip(command, 200), evidence);
 }
 
-function usual({ manifests, repo }: Survey): FactDraft[] {
-  const folderOf = ({ file }: Manifest) => folderIn(file.path).replace(/(?<=^|\/)(?:requirements|gradle)\/$/, "");
+function usual({ manifests, paths, repo }: Survey): FactDraft[] {
+  const solutions = paths.filter((path) => /\.slnx?$/.test(path)).map(folderIn);
+  const folderOf = ({ ecosystem, file: { path } }: Manifest) =>
+    (ecosystem === "dotnet" ? solutions.find((folder) => path.startsWith(folder)) : undefined) ??
+    folderIn(path).replace(/(?<=^|\/)(?:requirements|gradle)\/$/, "");
   const roots = uniqueBy(manifests, (one) => `${one.ecosystem} ${folderOf(one)}`);
   return roots.flatMap((manifest) => {
     const { ecosystem } = manifest;

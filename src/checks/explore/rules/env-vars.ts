@@ -4,7 +4,6 @@ import { type Found, fact } from "../facts.js";
 import { citeWords, isComment } from "../lines.js";
 import { prismaBlocks } from "../prisma.js";
 import type { Survey } from "../survey.js";
-import { grammarOf } from "../syntax/languages.js";
 import { itemsOf, keyOf, lastName, literalOf, optionOf } from "../syntax/read.js";
 import { type Class, type Expr, nameOf, walk } from "../syntax/syntax.js";
 
@@ -21,8 +20,10 @@ const HOLDER = /^(?:(?:process|import\.meta|Bun)\.env|(?:os\.)?environ|ENV|\$_EN
 /** Only an upper-case name counts here, since `env` and `config` may be anything. */
 const READER =
   /^(?:(?:os\.|System\.)?getenv|(?:os\.)?environ\.(?:get|setdefault)|os\.(?:Getenv|LookupEnv)|ENV\.fetch|Deno\.env\.get|env(?:\.(?:str|int|bool|list|float|url|db))?|config|(?:this\.)?configService\.get(?:OrThrow)?)$/;
-const CALLED =
-  /(?:\b(?:[gG]etenv|LookupEnv|config|configService\.get(?:OrThrow)?(?:<\w{1,20}>)?|(?:env|environ|ENV)(?:\.\w{1,12})?)\(\s{0,40}|(?:env|environ|ENV)\[)["'`]([A-Z_]\w*)["'`]|\b(?:process|meta|Bun)\.env\??\.(\w+)/g;
+const CODE = /(?<!\.d)\.(?:[cm]?[jt]s|[jt]sx|py|go|java|rb|php)$/;
+/** A cheap look for the names that a file may read. A line that starts as a comment gives none. */
+const NAMED =
+  /(?:(?:[gG]etenv|LookupEnv|\bconfig|configService\.get(?:OrThrow)?(?:<\w{1,20}>)?|(?:\benv|environ|ENV)(?:\.\w{1,12})?)\(\s{0,40}["'`](?=[A-Z])|(?:env|environ|ENV)\[["'`]|(?:process|meta|Bun)\.env\??\.)(?<!^[ \t]{0,40}(?:\/\/|#|\*).{0,200})(\w+)/gm;
 /** These give names that no pattern can pick out. */
 const IN_BULK = /\}\s{0,9}=\s{0,9}(?:process|import\.meta|Bun)\.env\b|\bBaseSettings\b/;
 /** Files that read each name are parsed up to this number. More would only add citations. */
@@ -48,8 +49,8 @@ export async function find(survey: Survey): Promise<Found> {
     rows.flatMap(({ text, line }) => placed(file, { name: /\benv\("(\w{1,200})"\)/.exec(text)?.[1] ?? "", line })),
   );
   const inSettings = PLACEHOLDERS.flatMap(([path, pattern]) =>
-    survey.files(path).flatMap((file) =>
-      (file.text.search(pattern) < 0 ? [] : file.lines).flatMap((text, index) =>
+    survey.files(path, pattern).flatMap((file) =>
+      file.lines.flatMap((text, index) =>
         [...(isComment(text) ? [] : text.matchAll(pattern))].map(([words, name = ""]) => ({
           name,
           evidence: citeWords(file, index + 1, words),
@@ -62,19 +63,14 @@ export async function find(survey: Survey): Promise<Found> {
   };
 }
 
-function worthParsing({ paths, repo }: Survey): SourceFile[] {
+function worthParsing(survey: Survey): SourceFile[] {
   const seen = new Map<string, number>();
-  return paths.flatMap((path) => {
-    const file = grammarOf(path) && !path.endsWith(".d.ts") ? repo.read(path) : undefined;
-    if (!file || !/[eE]nv|ENV|config|BaseSettings/.test(file.text)) return [];
-    const { text } = file;
-    const names = [...text.matchAll(CALLED)]
-      .filter(({ index }) => !isComment(text.slice(text.lastIndexOf("\n", index) + 1, index)))
-      .map(([, quoted, member]) => quoted ?? member ?? "");
+  const witnesses = [...survey.matches(CODE, NAMED)].flatMap(([path, names]) => {
     const wanted = [...new Set(names)].filter((name) => (seen.get(name) ?? 0) < WITNESSES);
     for (const name of wanted) seen.set(name, (seen.get(name) ?? 0) + 1);
-    return wanted.length > 0 || IN_BULK.test(text) ? file : [];
+    return (wanted.length > 0 && survey.repo.read(path)) || [];
   });
+  return [...new Set([...witnesses, ...survey.files(CODE, IN_BULK)])];
 }
 
 function usesIn(node: Expr): Use[] {

@@ -15,14 +15,14 @@ interface Schema {
   readonly offset: number;
 }
 
-const DEFINES = /\btype\s{1,9}\w{0,40}(?:Query|Mutation|Subscription)|\bschema\s{0,9}\{/i;
+const DEFINES = /\btype\s{1,9}\w{0,40}(?:Query|Mutation|Subscription)\w{0,9}\s{0,9}[{@]|\bschema\s{0,9}\{/;
 /** Comments and strings come first, so that a tag inside one is passed over. */
 const IN_SCRIPT =
-  /\/\/.*|(\b(?:gql|graphql)\s?\(?|\b(?:buildSchema\(|typeDefs(?::| ?=))\s{0,20}|\/\* ?GraphQL ?\*\/ ?)?`((?:[^`\\]|\\[\s\S])*)`|\/\*[\s\S]*?(?:\*\/|$)|"[^"\n]*"|'[^'\n]*'/g;
+  /\/\/.*|(\b(?:gql|graphql)\s?\(?|\b(?:buildSchema\(|typeDefs(?::| ?=))\s{0,20}|[sS]chema ?= ?|\/\* ?GraphQL ?\*\/ ?)?`((?:[^`\\]|\\[\s\S])*)(?:`|$)|\/\*[\s\S]*?(?:\*\/|$)|"[^"\n]*"|'[^'\n]*'/g;
 const IN_PYTHON = /#.*|(\bgql\(\s{0,20}|\btype_defs ?= ?)?"""([\s\S]*?)"""/g;
 
 export async function find(survey: Survey): Promise<Found> {
-  const defining = (path: RegExp) => survey.files(path).filter(({ text }) => DEFINES.test(text));
+  const defining = (path: RegExp) => survey.files(path, DEFINES);
   const schemas: Schema[] = [
     ...survey.files(/\.(?:graphqls?|gql)$/).map((file) => ({ file, text: file.text, offset: 0 })),
     ...defining(SCRIPT).flatMap((file) => embedded(file, IN_SCRIPT, 1)),

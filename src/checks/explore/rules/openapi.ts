@@ -11,7 +11,8 @@ import type { Survey } from "../survey.js";
 /** The contract of one planned feature never meant to list the whole API. */
 const PARTIAL = /(?:^|\/)(?:contracts|specs\/[^/]+)\//;
 /** What serves the document, and what no document lists. */
-const UNLISTED = /^(?:HEAD|OPTIONS|ALL) |^GET \/$|\*|\/(?:(?:api-?)?docs?|redoc|swagger[^/]*|openapi[^/]*)(?:\/|$)/;
+const UNLISTED =
+  /^(?:HEAD|OPTIONS|ALL) |^GET \/(?:favicon\.ico|robots\.txt)?$|\*|\/(?:(?:api-?)?docs?|redoc|swagger[^/]*|openapi[^/]*)(?:\/|$)/;
 const MAX_NAMED = 5;
 
 const shapeOf = (path: string) => path.replace(/(?<=\/):[^/]*/g, ":").toLowerCase();
@@ -48,12 +49,7 @@ function under(base: string, { operations }: Document): Operation[] {
 }
 
 function compare(all: Document[], served: Operation[], hasUnreadRoutes: boolean, say: Say): Omit<Found, "against"> {
-  const ids = new Set(served.map(idOf));
-  const wild = served.filter(({ method, path }) => method === "ALL" && /\/[:*][^/]*$/.test(path));
-  const isServed = (one: Operation) =>
-    ids.has(idOf(one)) ||
-    ids.has(idOf({ ...one, method: "ALL" })) ||
-    wild.some(({ path }) => path.lastIndexOf("/") > 0 && one.path.startsWith(path.slice(0, path.lastIndexOf("/") + 1)));
+  const isServed = servedBy(served);
   // A proxy may add or strip a prefix, so the usual ones are tried after the document's own.
   const prefixes = new Set(served.map(({ path }) => rootOf(path)));
   const ours = all.flatMap((document) => {
@@ -62,18 +58,30 @@ function compare(all: Document[], served: Operation[], hasUnreadRoutes: boolean,
       .map((operations) => ({ ...document, operations, hits: operations.filter(isServed).length }))
       .reduce((a, b) => (b.hits > a.hits ? b : a));
     // One that shares little with the code describes another API.
-    return best.hits * 2 >= Math.min(best.operations.length, served.length) ? best : [];
+    return best.hits * 3 >= Math.min(best.operations.length, served.length) ? best : [];
   });
+  const questions = all
+    .filter(({ evidence }) => !PARTIAL.test(evidence.path) && !ours.some((one) => one.evidence === evidence))
+    .map(({ evidence: { path } }) =>
+      say(
+        `Which API does ${path} describe? The code serves few or none of its operations.`,
+        `${path} はどの API の定義ですか。その操作のほとんどがコードに見つかりません。`,
+      ),
+    );
   const listed = uniqueBy(
     ours.flatMap(({ operations }) => operations),
     idOf,
   );
-  const unserved = listed.filter((one) => !isServed(one));
+  const unserved = listed.filter((one) => !isServed(one) && !/^(?:HEAD|OPTIONS)$/.test(one.method));
   const whole = ours.filter(({ evidence }) => !PARTIAL.test(evidence.path));
   const roots = new Set(whole.flatMap(({ operations }) => operations.map(({ path }) => rootOf(path))));
   const listedIds = new Set(listed.map(idOf));
   const unlisted = served.filter(
-    (one) => roots.has(rootOf(one.path)) && !listedIds.has(idOf(one)) && !UNLISTED.test(nameOf(one)),
+    (one) =>
+      !one.evidence.path.includes("[...") &&
+      roots.has(rootOf(one.path)) &&
+      !listedIds.has(idOf(one)) &&
+      !UNLISTED.test(nameOf(one)),
   );
   const named = (list: Operation[]) => listSome(list.map(nameOf), MAX_NAMED);
   const facts: FactDraft[] = [];
@@ -90,21 +98,34 @@ function compare(all: Document[], served: Operation[], hasUnreadRoutes: boolean,
     );
   }
   const [missing] = unserved;
-  if (!missing) return { facts };
+  if (!missing) return { facts, questions };
   if (hasUnreadRoutes) {
     const where = `${missing.evidence.path}:${missing.evidence.line}`;
     const question = say(
       `Does the code serve ${named(unserved)} (${where})? No route was found, but some routes could not be read.`,
       `${named(unserved)}（${where}）はコードに実装されていますか。該当するルートは見つかりませんでしたが、読み取れなかったルートがあります。`,
     );
-    return { facts, questions: [question] };
+    return { facts, questions: [...questions, question] };
   }
   dispute(
     unserved,
     [say("not in the code", "コードに実装なし"), nearestTo(missing, served).evidence],
     [say("listed in the OpenAPI document", "OpenAPI に記載あり"), missing.evidence],
   );
-  return { facts };
+  return { facts, questions };
+}
+
+/** A catch-all route serves whatever lies below it. */
+function servedBy(served: Operation[]): (operation: Operation) => boolean {
+  const ids = new Set(served.map(idOf));
+  const below = served
+    .filter(({ path, evidence }) => path.endsWith("*") || evidence.path.includes("[..."))
+    .map(({ method, path }) => `${method} ${path.slice(0, path.lastIndexOf("/") + 1)}`)
+    .filter((start) => !start.endsWith(" /"));
+  return (operation) =>
+    [operation, { ...operation, method: "ALL" }].some(
+      (one) => ids.has(idOf(one)) || below.some((start) => nameOf(one).startsWith(start)),
+    );
 }
 
 /** A document about `/api/v1` says nothing of the pages or the other versions beside it. */

@@ -33,7 +33,7 @@ export function find(survey: Survey): Found {
   const { say } = survey;
   const systems = namedIn(survey, QUEUES);
   const named = NAMED.filter(([, needed]) => needed.length === 0 || systems.some(({ name }) => needed.includes(name)))
-    .flatMap(([path, , pattern]) => [...matchesIn(survey.files(path), pattern)])
+    .flatMap(([path, , pattern]) => [...matchesIn(survey.files(path, pattern), pattern)])
     .map(({ name, evidence }) =>
       fact("queue", name, say("a queue or topic named in the code", "コード内のキューまたはトピック"), evidence),
     );

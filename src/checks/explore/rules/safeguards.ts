@@ -1,6 +1,4 @@
 import type { FactDraft } from "../../../reduce/shapes.js";
-import type { SourceFile } from "../../../repo/cite.js";
-import { languageOf } from "../../../repo/scope.js";
 import { count } from "../../../text/locale.js";
 import { type Found, fact } from "../facts.js";
 import { CI_FILES, DEPLOYMENT_FILES, type KnownFile, TEST_FILE, UPDATE_FILES } from "../known/delivery.js";
@@ -11,31 +9,27 @@ import type { Survey } from "../survey.js";
 
 /** How the product is secured and run. A safeguard is called absent only if nothing so much as names it. */
 
-const NOT_PROGRAMS = [undefined, "CSS", "HTML", "SQL", "Prisma"];
+const CODE =
+  /\.(?:[cm]?[jt]sx?|vue|svelte|astro|py|go|rs|java|kt|scala|rb|php|cs|c|cc|cpp|cxx|hpp|swift|dart|exs?|hs|cljs?|lua|sh|bash)$/;
+/** Those in hidden folders and among the documents are about the build, or about the plan. */
 const SETTINGS =
-  /(?<!lock)\.(?:ya?ml|toml|properties|conf|tf|ini|erb|html?)$|(?:^|\/)(?:Caddyfile|(?:vercel|firebase|appsettings)\.json)$/;
-/** Their words are about the build, or about the plan. */
-const ASIDE = /(?:^|\/)(?:\.[^/]+|docs?|specs)\/|^\.[^/]+$/;
+  /^(?!(?:.*\/)?(?:\.[^/]|docs?\/|specs\/)).*(?:(?<!lock)\.(?:ya?ml|toml|properties|conf|tf|ini|erb|html?)|Caddyfile|\b(?:vercel|firebase|appsettings)\.json)$/;
+const INLINE_TEST = /#\[(?:tokio::)?test\]|\bunittest\.TestCase\b|\bdoctest\.testmod\b|\bimport\.meta\.vitest\b/;
 const DEPLOYS =
   /(?:^|\/)(?:k8s|kubernetes|helm|terraform|ansible|infra|infrastructure|\.ebextensions|deploy(?:ments?)?)\/|\.(?:tf|bicep|service|pubxml)$/;
 
 export function find(survey: Survey): Found {
-  const { paths, repo, say } = survey;
-  const read = (wanted: readonly string[]) => wanted.flatMap((path) => repo.read(path) ?? []);
-  const code = read(paths.filter((path) => !NOT_PROGRAMS.includes(languageOf(path))));
-  const settings = read(paths.filter((path) => SETTINGS.test(path) && !ASIDE.test(path)));
-  const pipelines = read(paths.filter((path) => CI_FILES.some(([pattern]) => pattern.test(path))));
+  const { paths, say } = survey;
+  const hasCode = paths.some((path) => CODE.test(path));
   const orAbsent = (name: string, [en, ja]: Safeguard["sought"], found: FactDraft[]) =>
-    found.length > 0 || code.length === 0
-      ? found
-      : [fact("not_found", name, say(`looked for ${en}`, `調べた対象: ${ja}`))];
+    found.length > 0 || !hasCode ? found : [fact("not_found", name, say(`looked for ${en}`, `調べた対象: ${ja}`))];
   return {
     facts: [
-      ...SAFEGUARDS.flatMap((one) => orAbsent(one.name, one.sought, signsOf(one, [...code, ...settings], survey))),
+      ...SAFEGUARDS.flatMap((one) => orAbsent(one.name, one.sought, signsOf(one, survey))),
       ...orAbsent(
         "tests",
         ["test files, test folders and tests inside source files", "テストのファイル、フォルダー、ソース内のテスト"],
-        tests(survey, code),
+        tests(survey),
       ),
       ...orAbsent(
         "CI",
@@ -51,7 +45,7 @@ export function find(survey: Survey): Found {
           "a Dockerfile, a host's settings, infrastructure code, or a step that deploys or publishes",
           "Dockerfile、ホスティングの設定、インフラの定義、デプロイや公開の手順",
         ],
-        deployment(survey, pipelines),
+        deployment(survey),
       ),
       ...Object.entries(OTHERS).flatMap(([kind, table]) => declared(survey, kind, table)),
       ...known(survey, UPDATE_FILES),
@@ -59,24 +53,20 @@ export function find(survey: Survey): Found {
   };
 }
 
-function signsOf(
-  { name, kind, packages, builtIns, hint }: Safeguard,
-  files: SourceFile[],
-  survey: Survey,
-): FactDraft[] {
+function signsOf({ name, kind, packages, builtIns, hint }: Safeguard, survey: Survey): FactDraft[] {
   const { say } = survey;
   const used = builtIns.flatMap(([means, path, words]) => {
-    const evidence = firstMatch(
-      files.filter((file) => path.test(file.path)),
-      words,
-    );
+    const evidence = firstMatch(survey.files(path, words), words);
     return evidence ? fact(kind, means, say(`${name}; used in the code`, "コードで使用"), evidence) : [];
   });
   const sure = [...declared(survey, kind, packages), ...used];
   if (sure.length > 0) return sure;
   // A file that is named for it is the better witness.
-  const named = files.filter(({ path }) => hint.test(path));
-  const evidence = firstMatch([...named, ...files], hint) ?? (named[0] && citeFirst(named[0], CODE_LINE));
+  const named = survey.repo.read(survey.paths.find((path) => CODE.test(path) && hint.test(path)) ?? "");
+  const evidence =
+    (named && (firstMatch([named], hint) ?? citeFirst(named, CODE_LINE))) ??
+    firstMatch(survey.files(CODE, hint), hint) ??
+    firstMatch(survey.files(SETTINGS, hint), hint);
   if (!evidence) return [];
   const value = say(
     "the code names it, but no known package or built-in provides it",
@@ -94,9 +84,9 @@ function known(survey: Survey, table: readonly KnownFile[]): FactDraft[] {
   );
 }
 
-function tests({ repo, say }: Survey, code: SourceFile[]): FactDraft[] {
-  const isProgram = (path: string) =>
-    !NOT_PROGRAMS.includes(languageOf(path)) || /\.(?:bats|feature|ps1|t)$/.test(path);
+function tests(survey: Survey): FactDraft[] {
+  const { repo, say } = survey;
+  const isProgram = (path: string) => CODE.test(path) || /\.(?:bats|feature|ps1|t)$/.test(path);
   const paths = repo.files.filter((path) => TEST_FILE.test(path) && isProgram(path) && !path.endsWith("__init__.py"));
   for (const path of [...paths.filter((one) => /(?:test|spec)[^/]*$/i.test(one)), ...paths]) {
     const file = repo.read(path);
@@ -104,16 +94,14 @@ function tests({ repo, say }: Survey, code: SourceFile[]): FactDraft[] {
     const value = say(count(paths.length, "file"), `${paths.length} ファイル`);
     if (evidence) return [fact("operations", "tests", value, evidence)];
   }
-  const inline = firstMatch(
-    code,
-    /#\[(?:tokio::)?test\]|\bunittest\.TestCase\b|\bdoctest\.testmod\b|\bimport\.meta\.vitest\b/,
-  );
+  const inline = firstMatch(survey.files(CODE, INLINE_TEST), INLINE_TEST);
   return inline ? [fact("operations", "tests", say("inside source files", "ソースファイル内"), inline)] : [];
 }
 
-function deployment(survey: Survey, pipelines: SourceFile[]): FactDraft[] {
+function deployment(survey: Survey): FactDraft[] {
   const files = known(survey, DEPLOYMENT_FILES);
   if (files.length > 0) return files;
+  const pipelines = CI_FILES.flatMap(([path]) => survey.files(path));
   const scripts = survey.files(/(?:^|\/)(?:package\.json|[mM]akefile)$/);
   const [folder] = survey
     .files(DEPLOYS)

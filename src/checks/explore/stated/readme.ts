@@ -63,9 +63,15 @@ export function mentions(file: SourceFile): (Omit<Statement, "kind" | "key"> & {
       const { sign, number = "" } = match.groups ?? {};
       const keys = NAMES.find((_, i) => match[i + 1])?.[1].split(" ") ?? [];
       const rest = match.at(-1) ?? "";
-      // "Next", "go" and "express" are everyday words too.
+      // "Next", "go" and "express" are everyday words too, and V8 is no version of Node.
       const isWord = /^(?:next|go|express|node)\b(?!\.)/i.test(match[0]) && /^ (?:[a-z]+s|more)\b/.test(rest);
-      if (isWord || ONE_OF_SEVERAL.test(rest) || (keys[0] === "go" && !number.startsWith("1."))) return [];
+      if (
+        isWord ||
+        /^node.*V8$/i.test(match[0]) ||
+        ONE_OF_SEVERAL.test(rest) ||
+        (keys[0] === "go" && !number.startsWith("1."))
+      )
+        return [];
       const isFloor = /[>≥]/.test(sign ?? "") || AT_LEAST.test(rest) || /at least|minimum|\bmin\b|最低/i.test(text);
       return { keys, value: isFloor ? `>=${number}` : number, evidence: cite(file, index + 1, number) };
     });
