@@ -94,7 +94,9 @@ export function bound(member: Member, name: Check["name"], code: Expr | undefine
     : literalOf(code);
   if (value === undefined || !/^-?\d+(?:\.\d+)?$/.test(value)) return [];
   // A long call has an argument on each line, and the one with the bound is the evidence.
-  const offset = scope.file.lines.slice(call.line - 1, call.line + 15).findIndex((line) => line.includes(words));
+  const offset = scope.file.lines
+    .slice(call.line - 1, call.line + 15)
+    .findIndex((line) => new RegExp(`\\b${words}`).test(line));
   return [{ name, value, evidence: cite(scope.file, call.line + Math.max(0, offset)) }];
 }
 

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { groupBy } from "../../../text/strings.js";
+import type { Expr } from "../syntax/syntax.js";
 
 /** A project may well have a `django.py` or a `flask/` folder of its own, which is not what it imports by that name. */
 const NEVER_LOCAL = /^(?:django|rest_framework|fastapi|starlette|flask|sqlalchemy|sqlmodel|pydantic|os|typing|enum)$/;
@@ -55,4 +56,9 @@ export function sharedLength(a: string, b: string): number {
   let length = 0;
   while (length < a.length && a[length] === b[length]) length++;
   return length;
+}
+
+/** The statements of a module, with those under an `if` or a `try`. */
+export function topLevel(script: readonly Expr[]): Expr[] {
+  return script.flatMap((node) => (node.type === "other" ? topLevel(node.parts) : node));
 }

@@ -2,13 +2,12 @@ import { posix } from "node:path";
 import type { SourceFile } from "../../../repo/cite.js";
 import type { Survey } from "../survey.js";
 import type { Parse } from "../syntax/parser.js";
-import { callsIn, lastName } from "../syntax/read.js";
-import { type Class, type Expr, type Fn, walk } from "../syntax/syntax.js";
+import type { Class, Expr, Fn } from "../syntax/syntax.js";
 import { Tracer } from "../trace/tracer.js";
 import { bag, force, is, lazy, member, type Scope, type Site, UNKNOWN, type Value } from "../trace/values.js";
 import { addLists, builtinMethod, knownResult } from "./builtins.js";
 import { PyClass } from "./classes.js";
-import { createModules, type Modules } from "./modules.js";
+import { createModules, type Modules, topLevel } from "./modules.js";
 import { type Made, type Outside, outsideOf, wordOf } from "./outside.js";
 import { refineSetting, withEmptyPrefixes } from "./settings.js";
 
@@ -16,9 +15,13 @@ const MAX_PATH = 200;
 const MAX_MADE = 200_000;
 const MIGRATION = /(?:^|\/)(?:migrations?|alembic)\//;
 
+export function sourcesOf(survey: Survey): SourceFile[] {
+  return survey.files(/\.py$/).filter(({ path }) => !MIGRATION.test(path));
+}
+
 /** The Python files that pass `test`, or none if no file imports one of `packages`. */
 export function pythonFiles(survey: Survey, packages: string, test: RegExp): SourceFile[] {
-  const files = survey.files(/\.py$/).filter(({ path }) => !MIGRATION.test(path));
+  const files = sourcesOf(survey);
   const imports = new RegExp(`^[ \\t]{0,40}(?:from|import) (?:${packages})\\b`, "m");
   return files.some(({ text }) => imports.test(text)) ? files.filter(({ text }) => test.test(text)) : [];
 }
@@ -35,8 +38,7 @@ export class Program {
   readonly #adopted = new Map<Value, Made>();
   readonly #stars = new Map<string, string[]>();
   readonly #values = new Map<string, Value>();
-  #wiring = /^$/;
-  #routes = /^$/;
+  #matters?: (code: Fn | Class) => boolean;
 
   constructor(
     readonly survey: Survey,
@@ -51,25 +53,20 @@ export class Program {
       refine: (code, value, file) => refineSetting(this, code, value, file),
       add: addLists,
       builtin: builtinMethod,
-      isBeside: (code) => !this.#wires(code),
+      isBeside: (code) => !this.#matters?.(code),
       onUntraced: (word, args, site) => this.untraced.push({ path: "", word, keys: word, args, site, targets: [] }),
     });
   }
 
-  /**
-   * Runs the files, and then code that nothing was seen to call, such as an app factory, if it makes a call that
-   * `wiring` names or uses a decorator that `routes` names.
-   */
-  run(files: readonly SourceFile[], wiring?: RegExp, routes = wiring): this {
+  run(files: readonly SourceFile[]): this {
     for (const file of files) this.attempt(file, () => this.tracer.load(file));
-    if (!wiring || !routes) return this;
-    [this.#wiring, this.#routes] = [wiring, routes];
-    for (const file of files) this.attempt(file, () => this.#callFactories(file));
-    for (const type of this.classes.filter(({ scope }) => files.includes(scope.file))) {
-      this.attempt(type.scope.file, () => this.#construct(type));
-    }
-    for (const file of this.tracer.trace([], files)) this.unfinished.add(file);
     return this;
+  }
+
+  /** Calls the functions of `files` that nothing was seen to call, if they matter. */
+  runUncalled(files: readonly SourceFile[], matters: (code: Fn | Class) => boolean): void {
+    this.#matters = matters;
+    for (const file of this.tracer.trace([], files)) this.unfinished.add(file);
   }
 
   attempt(file: SourceFile, work: () => void): void {
@@ -110,38 +107,6 @@ export class Program {
   #keep(made: Made): Made {
     if (this.made.push(made) > MAX_MADE) throw new RangeError("too many calls");
     return made;
-  }
-
-  #wires(code: Fn | Class): boolean {
-    return walk(code.type === "function" ? [code.body] : []).some((node) => {
-      if (node.type === "call") return this.#wiring.test(lastName(node));
-      return "decorators" in node && node.decorators?.some((call) => this.#routes.test(lastName(call)));
-    });
-  }
-
-  /** Called without arguments, as a server calls them, so that their defaults apply. */
-  #callFactories(file: SourceFile): void {
-    for (const value of topLevel(this.parse(file)).flatMap(namesOf)) {
-      const closure = value.isFunction ? force(member(this.tracer.load(file), value.name)) : undefined;
-      if (!is(closure, "closure") || !this.#wires(closure.code)) continue;
-      const calls = new Set(callsIn([closure.code.body]));
-      const isCalled = [...this.made, ...this.untraced].some(({ site }) => calls.has(site.call));
-      const isFactory = [...calls].some((call) => /^[A-Z]/.test(lastName(call)) && this.#wiring.test(lastName(call)));
-      const args = closure.code.bindings.map(({ fallback }) => (fallback ? undefined : UNKNOWN));
-      if (isFactory && !isCalled) this.tracer.call(closure, args);
-    }
-  }
-
-  #construct(type: PyClass): void {
-    const methods = [...type.own.values()].filter(({ value }) => value.type === "function" && this.#wires(value));
-    const [call] = callsIn(methods.map(({ value }) => value));
-    if (type.isConstructed || !call) return;
-    const unknown = Array<Value>(10).fill(UNKNOWN);
-    const instance = type.call(unknown, { file: type.scope.file, call });
-    for (const { name, value } of methods) {
-      const calls = new Set(callsIn([value]));
-      if (!this.made.some(({ site }) => calls.has(site.call))) this.tracer.call(member(instance, name), unknown);
-    }
   }
 
   #define(code: Class, scope: Scope): Value {
@@ -232,18 +197,9 @@ export class Program {
     );
     this.#stars.set(file.path, stars);
     const exported = statements
-      .flatMap(namesOf)
+      .flatMap((one) => (one.type === "declare" ? one.bindings : []))
       .map(({ name }): Expr => ({ type: "export", name, value: { type: "name", name }, line: 1 }));
-    // The exports are taken away once they are filled in, or `import *` would add to them and shadow a module's names.
+    // The tracer's `exports` is then taken away, or `import *` would add to it what only `#starred` can tell.
     return [...exported, { type: "declare", bindings: [{ name: "exports", path: [], line: 1 }] }, ...script];
   }
-}
-
-function topLevel(script: readonly Expr[]): Expr[] {
-  return script.flatMap((node) => (node.type === "other" ? topLevel(node.parts) : node));
-}
-
-function namesOf(node: Expr): { name: string; isFunction: boolean }[] {
-  if (node.type !== "declare") return [];
-  return node.bindings.map(({ name }) => ({ name, isFunction: node.value?.type === "function" }));
 }

@@ -2,6 +2,7 @@ import type { Found } from "../facts.js";
 import { argOf, type Made, stringsOf } from "../python/outside.js";
 import { Program, pythonFiles } from "../python/program.js";
 import { listedMethods, pathsOf, Routing, VERBS } from "../python/routing.js";
+import { runWiring } from "../python/wiring.js";
 import type { Survey } from "../survey.js";
 import { UNKNOWN } from "../trace/values.js";
 
@@ -14,7 +15,7 @@ export async function find(survey: Survey): Promise<Found> {
   if (files.length === 0) return { facts: [] };
   const program = new Program(survey, await survey.parser(files));
   const wiring = new RegExp(`^(?:${WIRING}|mount)$`);
-  const routing = new Routing(program.run(files, wiring, new RegExp(`^(?:${ROUTE})$`)), isApp);
+  const routing = new Routing(runWiring(program, files, wiring, new RegExp(`^(?:${ROUTE})$`)), isApp);
 
   routing.each(/^(?:include_router|mount)$/, (call, parent, owner) => {
     const isMount = call.word === "mount";

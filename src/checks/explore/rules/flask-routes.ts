@@ -3,6 +3,7 @@ import { classOf, type PyClass } from "../python/classes.js";
 import { argOf, type Made, stringsOf } from "../python/outside.js";
 import { Program, pythonFiles } from "../python/program.js";
 import { appAt, listedMethods, pathsOf, Routing, VERBS } from "../python/routing.js";
+import { runWiring } from "../python/wiring.js";
 import type { Survey } from "../survey.js";
 import type { Router } from "../trace/routers.js";
 import { force, UNKNOWN, type Value } from "../trace/values.js";
@@ -19,7 +20,7 @@ export async function find(survey: Survey): Promise<Found> {
   if (files.length === 0) return { facts: [] };
   const program = new Program(survey, await survey.parser(files));
   const routes = new RegExp(`^(?:${ROUTE})$`);
-  const routing = new Routing(program.run(files, new RegExp(`^(?:${WIRING}|init_app)$`), routes), isApp);
+  const routing = new Routing(runWiring(program, files, new RegExp(`^(?:${WIRING}|init_app)$`), routes), isApp);
   mountAll(routing);
 
   const add = (call: Made, router: Router | undefined, rule: Value, methods: string[] | undefined) => {
