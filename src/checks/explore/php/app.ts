@@ -49,6 +49,9 @@ export class LaravelApp {
 
   value(node: Expr | undefined, known: Constants): Expr {
     const inner = (part: Expr) => this.value(part, known);
+    if (node?.type === "call" && node.callee.type === "member" && /^get(?:Pathname|RealPath)$/.test(lastName(node))) {
+      return inner(node.callee.object);
+    }
     if (node?.type === "member") return known.get(nameOf(node)) ?? this.staticOf(node)?.value ?? node;
     if (node?.type === "call") return this.#helper(node, node.args.map(inner)) ?? node;
     if (node?.type === "concat" || node?.type === "array")
@@ -73,15 +76,19 @@ export class LaravelApp {
       return settle({ type: "concat", parts }, new Map());
     }
     if (name === "realpath") return text(first);
-    if (name === "glob") return this.#glob(posix.normalize(first));
+    if (name === "glob" && first.endsWith("/*.php")) return this.folder(posix.dirname(first), false);
+    if (name === "files" || name === "allFiles") return this.folder(first, name === "allFiles");
     return name === "config" ? this.#config(first) : undefined;
   }
 
-  #glob(pattern: string): Expr | undefined {
-    if (!pattern.endsWith("/*.php")) return undefined;
-    const paths = this.survey.paths.map((path) => `/${path}`);
-    const matches = paths.filter((path) => path.endsWith(".php") && posix.dirname(path) === posix.dirname(pattern));
-    return matches.length > 0 ? { type: "array", parts: matches.map((text) => ({ type: "text", text })) } : undefined;
+  /** The PHP files in a folder, as a list. */
+  folder(path: string | undefined, isDeep = true): Expr | undefined {
+    if (path === undefined) return undefined;
+    const start = posix.join("/", path, "/").slice(1);
+    const parts = this.survey.paths
+      .filter((one) => one.startsWith(start) && one.endsWith(".php") && (isDeep || !one.includes("/", start.length)))
+      .map((one): Expr => ({ type: "text", text: `/${one}` }));
+    return parts.length > 0 ? { type: "array", parts } : undefined;
   }
 
   #config(key: string): Expr | undefined {

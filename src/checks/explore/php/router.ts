@@ -22,6 +22,8 @@ const VERBS = new Map([
   ...["view", "inertia", "livewire"].map((name) => [name, "get"] as const),
   ...["any", "redirect", "permanentredirect"].map((name) => [name, "all"] as const),
 ]);
+/** A helper of the project's that is handed a folder of route files. */
+const LOADS_FOLDER = /^(?:include|require|load)_?(?:all_?)?(?:route|files)/i;
 const RESOURCE = /^(?:api)?(?:resource|singleton)s?$/;
 const NO_ROUTES =
   /^(?:bind|model|patterns?|fallback|macro|mixin|matched|has|is|current\w*|getroutes|\w*middleware\w*|resource(?:verbs|parameters)|singularresourceparameters)$/;
@@ -90,6 +92,7 @@ export class Router {
       else if (method?.value.type === "function") this.#run(method.value, { ...scope, ...method.place }, args);
       else if (name === "withRouting") this.#withRouting(call, scope);
       else if (name === "require" || name === "loadRoutesFrom") this.#load(args[0], scope, call);
+      else if (LOADS_FOLDER.test(name)) this.#load(this.app.folder(literalOf(args[0])) ?? OTHER, scope, call);
       else if (/(?:^|\\)Volt\.route$/.test(nameOf(call.callee)))
         this.#add([{ method: "get", path: literalOf(args[0]) }], scope, call);
       else if (/(?:^|\\)Auth\.routes$/.test(nameOf(call.callee))) this.#auth(args[0], scope, call);
@@ -153,9 +156,8 @@ export class Router {
         );
       } else if (RESOURCE.test(name)) this.#resources(name, args, chain.slice(index + 1), outer, call);
       else if (name === "auth") this.#auth(first, scope, call);
-      else if (index < chain.length - 1) continue;
-      else if (!NO_ROUTES.test(lastName(chain[0] ?? call).toLowerCase()) || chain.length > 1)
-        this.#foreign(scope, call);
+      else if (index < chain.length - 1 && name !== "fallback") continue;
+      else if (!NO_ROUTES.test(name)) this.#foreign(scope, call);
       return;
     }
   }

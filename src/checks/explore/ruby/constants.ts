@@ -5,9 +5,18 @@ import { type Entry, type Expr, nameOf, OTHER } from "../syntax/syntax.js";
 export type Constants = Map<string, Expr>;
 
 const MAX_SIZE = 2000;
+/** A list may hold another many times over, so none is gone through twice. */
+const settled = new WeakSet<Expr>();
 
 /** Puts known values in place of their names, and joins the strings that are then whole. */
 export function settle(node: Expr, known: Constants): Expr {
+  if (settled.has(node)) return node;
+  const value = settleParts(node, known);
+  if (value !== node && (node.type === "array" || node.type === "object")) settled.add(value);
+  return value;
+}
+
+function settleParts(node: Expr, known: Constants): Expr {
   switch (node.type) {
     case "name":
     case "member":

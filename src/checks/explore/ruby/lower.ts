@@ -57,8 +57,15 @@ function lowerNode(node: Node): Expr {
     case "interpolation":
     case "parenthesized_statements": {
       const parts = childrenOf(node).map(lower);
-      return parts.length === 1 && parts[0] ? parts[0] : other(parts);
+      return parts.length === 1 && parts[0] ? parts[0] : { type: "block", parts };
     }
+    case "then":
+    case "else":
+    case "begin":
+      return { type: "block", parts: statementsOf(node) };
+    case "if_modifier":
+    case "unless_modifier":
+      return other([lower(field("condition"))], [lower(field("body")), OTHER]);
     case "array":
     case "string_array":
     case "symbol_array":
@@ -104,6 +111,9 @@ function lowerNode(node: Node): Expr {
       return operator === "||" || operator === "or" ? other([], sides) : other(sides);
     }
     case "conditional":
+    case "if":
+    case "elsif":
+    case "unless":
       return other([lower(field("condition"))], [lower(field("consequence")), lower(field("alternative"))]);
     case "for": {
       const over = lower(childrenOf(field("value"))[0]);

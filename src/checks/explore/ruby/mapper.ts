@@ -81,7 +81,7 @@ export class Mapper {
       else if (node.type === "call" && (/routes/.test(name) || nameOf(receiver) === "map")) this.#foreign(scope, line);
     } else if (line > 0) this.#command(command, scope);
     else if (/^use_|routes/.test(name))
-      this.#foreign(scope, scope.file.lines.findIndex((it) => it.trim() === name) + 1);
+      this.#foreign(scope, scope.file.lines.findIndex((it) => it.trimStart().startsWith(name)) + 1);
   }
 
   #command(command: Command, scope: Scope): void {
@@ -145,7 +145,10 @@ export class Mapper {
   }
 
   #devise({ args, options, block, line }: Command, scope: Scope): void {
-    for (const name of args.flatMap(textsOf)) {
+    // Options that come from elsewhere, as ActiveAdmin's do, may move every path.
+    const isKnown = args.every(({ type }) => type === "text");
+    if (!isKnown) this.#foreign(scope, line);
+    for (const name of isKnown ? args.flatMap(textsOf) : []) {
       const modules = this.app.deviseModules(literalOf(options.get("class_name")) ?? pascalCase(singular(name)));
       const { routes, isWhole } = deviseRoutes(name, modules, options, this.app.signOutVia);
       const placedRoutes = routes.map(({ method, path }) => ({ method, path: [...scope.path, ...path] }));

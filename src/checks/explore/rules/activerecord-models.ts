@@ -90,8 +90,9 @@ function modelFacts(
   const checksOf = groupBy(validated, ({ name }) => name);
   const checked = (field: Field): Field => {
     const own = checksOf.get(field.name)?.map(({ check }) => check) ?? [];
-    const stored = field.checks?.filter(({ name }) => !own.some((check) => check.name === name)) ?? [];
-    return { ...field, checks: [...own, ...stored] };
+    // A subclass shares its parent's columns, whose limits are stated once.
+    const stored = model.parent?.isAbstract === false ? [] : (field.checks ?? []);
+    return { ...field, checks: [...own, ...stored.filter(({ name }) => !own.some((check) => check.name === name))] };
   };
   const entity: Entity = {
     name: model.name,
@@ -116,7 +117,10 @@ function relationOf(one: Declaration, model: Model, models: ReadonlyMap<string, 
   const isMany = one.name.endsWith("many");
   const word = option("source") ?? name;
   const constant = option("class_name") ?? option("source_type") ?? pascalCase(isMany ? singular(word) : word);
-  const target = meaningsOf(constant, model.name).find((meaning) => models.has(meaning));
+  const meanings = meaningsOf(constant, model.name);
+  // An app may declare acronyms, so that `ip_rules` are IPRules.
+  const isSpelled = (known: string) => known.toLowerCase() === constant.toLowerCase();
+  const target = meanings.find((meaning) => models.has(meaning)) ?? [...models.keys()].find(isSpelled);
   // Through another model, the name need not be that of any class.
   if (!target && one.options.has("through")) return undefined;
   const isOptional = one.name === "has_one" || option("optional") === "true" || option("required") === "false";

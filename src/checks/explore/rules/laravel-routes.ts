@@ -10,6 +10,11 @@ import { nameOf } from "../syntax/syntax.js";
 const LOADER = /(?:^|\/)bootstrap\/app\.php$|Provider\.php$/;
 const ROUTE_FILE = /(?:^|\/)routes(?:\/.{1,500})?\.php$/i;
 const USUAL = { "routes/web.php": "", "routes/api.php": "api", "app/Http/routes.php": "", "app/routes.php": "" };
+/** Where Fortify and Filament are switched on. They add routes that no route file shows. */
+const PACKAGES = [
+  [/(?:^|\/)config\/fortify\.php$/, /['"]features['"] ?=>/],
+  [/PanelProvider\.php$/, /->path\(/],
+] as const;
 
 export async function find(survey: Survey): Promise<Found> {
   const loaders = survey.files(LOADER).filter(({ text }) => /Route::|router->|withRouting|loadRoutesFrom/.test(text));
@@ -34,6 +39,12 @@ export async function find(survey: Survey): Promise<Found> {
     for (const file of own.filter((one) => !router.reached.has(one))) {
       const route = callsIn(parse(file)).find(({ callee }) => /(?:^|\\)Route\.\w+$/.test(nameOf(callee)));
       if (route) list.prefixes.push({ path: file.path, line: route.line });
+    }
+  }
+  for (const [pattern, mark] of PACKAGES) {
+    for (const { path, lines } of survey.files(pattern)) {
+      const line = lines.findIndex((text) => mark.test(text)) + 1;
+      if (line > 0) list.foreign.push({ path, line });
     }
   }
   return list.found("Laravel", survey.say);
