@@ -62,3 +62,11 @@ it("ends a plugin that registers itself, reads past a syntax error, and does not
     app.register(again); app.register(async (f) => f.decorate("db", db), load());`);
   expect([found.keys("endpoint"), found.questions]).toEqual([["GET /a"], []]);
 });
+
+it("follows bound methods, joined tables, numbers in a path and options with a spread", async () => {
+  const found = await routes(`class Pets { at = "/pets"; routes(f) { f.get(this.at, h); } }
+    const pets = new Pets(), V = 2;
+    app.register(pets.routes.bind(pets), { prefix: "/v" + V });
+    [{ method: "PUT", url: "/a", ...docs() }].concat([{ method: "PUT", path: "/b" }]).reduce((f, one) => f.route(one), app);`);
+  expect([found.keys("endpoint"), found.questions]).toEqual([["GET /v2/pets", "PUT /a", "PUT /b"], []]);
+});

@@ -44,10 +44,10 @@ it.each([
   expect(found.questions).toContainEqual(expect.stringContaining(place));
 });
 
-it("leaves out a Durable Object's app, ends a cycle of mounts and reads past a syntax error", async () => {
+it("asks about a Durable Object's app, ends a cycle of mounts and reads past a syntax error", async () => {
   const found = await routes(`const part = new Hono().get("/a", h); part.route("/again", part);
     const = ;
     export default new Hono().route("/p", part);
     export class Room { app = new Hono(); constructor(state: DurableObjectState) { this.app.post("/inner", h); } }`);
-  expect([found.keys("endpoint"), found.questions]).toEqual([["GET /p/a"], []]);
+  expect([found.keys("endpoint"), found.questions]).toEqual([["GET /p/a"], [expect.stringContaining("index.ts:5")]]);
 });

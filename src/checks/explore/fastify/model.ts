@@ -1,5 +1,5 @@
 import type { Model, Pass } from "../js/tracing.js";
-import { METHODS, property, standIn, TRUE, textsOf } from "../js/values.js";
+import { METHODS, property, standIn, TRUE, textsOf, written } from "../js/values.js";
 import type { Survey } from "../survey.js";
 import { nameOf } from "../syntax/syntax.js";
 import { pick } from "../trace/data.js";
@@ -88,8 +88,8 @@ export class FastifyModel implements Model {
   }
 
   #route(router: Router, options: Value, site: Site): void {
-    const methods = textsOf(property(options, "method"));
-    const paths = methods && textsOf(property(options, "url") ?? property(options, "path"));
+    const methods = textsOf(written(options, "method"));
+    const paths = methods && (textsOf(written(options, "url")) ?? textsOf(written(options, "path")));
     for (const method of methods ?? [""]) this.routes.push({ router, method: method.toLowerCase(), paths, site });
   }
 

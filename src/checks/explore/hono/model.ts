@@ -1,6 +1,6 @@
 import { groupBy } from "../../../text/strings.js";
 import type { Model } from "../js/tracing.js";
-import { flatten, METHODS, property, standIn, textsOf } from "../js/values.js";
+import { flatten, METHODS, property, standIn, textsOf, written } from "../js/values.js";
 import { nameOf } from "../syntax/syntax.js";
 import type { Paths, Route, Router } from "../trace/routers.js";
 import { FOREIGN, force, is, type Native, native, type Site, UNKNOWN, type Value } from "../trace/values.js";
@@ -77,7 +77,7 @@ export class HonoModel implements Model {
         for (const method of methods ?? [""])
           this.routes.push({ router, method: method.toLowerCase(), paths: methods && paths, site });
       };
-      const describe = (route: Value) => add(textsOf(property(route, "method")), textsOf(property(route, "path")));
+      const describe = (route: Value) => add(textsOf(written(route, "method")), textsOf(written(route, "path")));
       if (key === "basePath")
         return this.#view({ isApp: false, site, mounts: [{ parent: router, paths: textsOf(args[0]), site }] }, app);
       if (METHODS.includes(key) || key === "use") {

@@ -5,7 +5,7 @@ import type { Parse } from "../syntax/parser.js";
 import type { Class, Fn } from "../syntax/syntax.js";
 import { type Host, Tracer } from "../trace/tracer.js";
 import { FOREIGN, force, lazy, native, UNKNOWN, type Value } from "../trace/values.js";
-import { builtin, literal } from "./builtins.js";
+import { add, builtin, literal } from "./builtins.js";
 import { schemaPackage, withFallbacks } from "./defaults.js";
 import { fileSystem, nodeGlobal, nodePackage, specifierOf } from "./platform.js";
 import { createResolver } from "./resolve.js";
@@ -42,7 +42,7 @@ export async function traceScripts(
       usesDefaults,
       tracer(model) {
         const tracer: Tracer = new Tracer({
-          ...hostFor(survey, model, usesDefaults, (file) => tracer.load(file)),
+          ...hostFor(survey, model, usesDefaults, () => tracer),
           parse(file) {
             mayAssume ||= /\benv\b|ConfigService|readdirSync/.test(file.text);
             return usesDefaults && file.text.includes(".env[") ? withFallbacks(parse(file)) : parse(file);
@@ -74,12 +74,7 @@ export function finishes(work: () => void): boolean {
   }
 }
 
-function hostFor(
-  survey: Survey,
-  model: Model,
-  usesDefaults: boolean,
-  load: (file: SourceFile) => Value,
-): Omit<Host, "parse"> {
+function hostFor(survey: Survey, model: Model, usesDefaults: boolean, tracer: () => Tracer): Omit<Host, "parse"> {
   const { repo } = survey;
   const resolve = createResolver(repo);
   const product = new Set(survey.paths);
@@ -115,17 +110,20 @@ function hostFor(
   const importComputed = native(([first], { file }) => {
     const name = force(first);
     const target = typeof name === "string" ? imported(file, specifierOf(name, file)) : { value: UNKNOWN };
-    return "file" in target ? lazy(() => load(target.file)) : target.value;
+    return "file" in target ? lazy(() => tracer().load(target.file)) : target.value;
   });
   return {
     resolve: imported,
     undeclared: (file, name) =>
       name === "require" || name === "import" ? importComputed : nodeGlobal(name, file, workspaceOf(file), env),
     literal,
+    add,
     builtin(self, key) {
       if (usesDefaults && self === undefined) return native(() => UNSET);
       // Tests are not worked out, so a filter can only be assumed to let everything through.
-      return usesDefaults && Array.isArray(self) && key === "filter" ? native(() => self) : builtin(self, key);
+      return usesDefaults && Array.isArray(self) && key === "filter"
+        ? native(() => self)
+        : builtin(self, key, tracer());
     },
     isBeside: isHandler,
     onUntraced: (method, args, site) => model.untraced?.(method, args, site),

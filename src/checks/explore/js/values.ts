@@ -1,5 +1,5 @@
 import type { Paths } from "../trace/routers.js";
-import { force, lazy, member, type Native, UNKNOWN, type Value } from "../trace/values.js";
+import { force, is, lazy, member, type Native, UNKNOWN, type Value } from "../trace/values.js";
 
 export const METHODS = ["get", "post", "put", "patch", "delete", "head", "options", "all"];
 
@@ -30,6 +30,17 @@ export function settled(value: Value): Value {
 
 export function property(object: Value, key: string): Value {
   return settled(member(force(object), key));
+}
+
+/** A route's method or path. A spread that cannot be traced holds its schema and hooks, and is taken to leave these be. */
+export function written(object: Value, key: string): Value {
+  const bags = new Set([force(object)]);
+  for (const one of bags) {
+    if (!is(one, "bag")) continue;
+    if (one.props.has(key)) return property(one, key);
+    for (const behind of one.behind) bags.add(force(behind));
+  }
+  return property(object, key);
 }
 
 /** A package or an object, of which a rule models these members. */

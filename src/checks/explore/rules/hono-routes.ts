@@ -19,12 +19,14 @@ export function find(survey: Survey): Promise<Found> {
   return traceScripts(survey, files, (pass) => {
     const model = new HonoModel();
     const unfinished = pass.tracer(model).trace(files, starts);
-    const routes = model.routes.filter(({ site }) => !isInDurableObject(site, pass.parse));
+    const routes = model.routes.map((one) =>
+      isInDurableObject(one.site, pass.parse) ? { ...one, router: undefined } : one,
+    );
     return placeRoutes({ framework: "Hono", routes, routers: model.routers(), unfinished }, survey);
   });
 }
 
-/** A Durable Object's own app is reached only from the worker, at paths that no client sees. */
+/** A Durable Object's own app is reached only from the worker, under whatever path that forwards to it. */
 function isInDurableObject({ file, call }: Site, parse: Parse): boolean {
   return /\bDurableObject(?:State)?\b/.test(file.text) && callsIn(classesIn(parse(file))).includes(call);
 }
