@@ -88,6 +88,24 @@ class Server:
     expect(found).toEqual(["GET /a"]);
   });
 
+  test("a path may be built from numbers, enums, joins and defaults, and a prefix of None is none", async () => {
+    const { found, questions } = await endpoints(
+      {
+        "main.py": `import enum, fastapi, os
+VERSION = 3
+class Part(str, enum.Enum):
+    USERS = "users"
+router = fastapi.APIRouter()
+def add(path, prefix=None):
+    router.add_api_route(path, print)
+    fastapi.FastAPI().include_router(router, prefix=prefix)
+add("/".join([os.getenv("ROOT") or "/api", f"v{VERSION}", Part.USERS.value]))`,
+      },
+      "fastapi-routes",
+    );
+    expect([found, questions]).toEqual([["GET /api/v3/users"], []]);
+  });
+
   test("a computed path and a router that is never included are questions, and a syntax error or a cycle ends nothing", async () => {
     const { found, questions, repo } = await endpoints(
       {
@@ -255,6 +273,23 @@ class New(generic.CreateView): ...`,
     ]);
     expect(places("GET /blog")).toEqual(["blog/urls.py:6", "site/urls.py:6"]);
     expect(questions).toEqual([]);
+  });
+
+  test("what follows a test for POST serves GET too, unless it is a refusal", async () => {
+    const view = (name, rest) =>
+      `def ${name}(request):\n    if request.method == "POST":\n        return save()\n    ${rest}`;
+    const { found } = await endpoints(
+      site(
+        `${view("a", "else:\n        return JsonResponse(rows())")}
+${view("b", `return JsonResponse({"error": "no"})`)}
+${view("c", `return redirect("a")`)}
+from django.conf.urls.i18n import i18n_patterns
+from django.utils.translation import gettext_lazy as _
+urlpatterns = i18n_patterns(path(_("a"), a), path("b", b), path("c", c)) + static()`,
+      ),
+      "django-routes",
+    );
+    expect(found).toEqual(["GET /a", "POST /a", "POST /b", "POST /c"]);
   });
 
   test("REST framework's routers list what each viewset has", async () => {

@@ -1,12 +1,14 @@
 import { MAX_ITEMS } from "../trace/builtins.js";
 import { bag, force, is, member, native, type Site, UNKNOWN, type Value } from "../trace/values.js";
-import { argOf, outsideOf } from "./outside.js";
+import { argOf, outsideOf, stringsOf } from "./outside.js";
 
 const MAX_TEXT = 2000;
+/** An environment variable without a default, which lets the right side of `or` apply. */
+export const UNSET: Value = { kind: "unknown" };
 
 /** A sum of lists. A part that is not a plain list, such as `router.urls`, stands as one item for all that it holds. */
 export function addLists(parts: Value[]): Value {
-  const isList = (part: Value) => Array.isArray(part) || outsideOf(part)?.keys === "urls";
+  const isList = (part: Value) => Array.isArray(part) || /(?:\.urls|patterns\(\))$/.test(outsideOf(part)?.path ?? "");
   const items = parts.some(isList) ? parts.flat() : undefined;
   return items && items.length <= MAX_ITEMS ? items : UNKNOWN;
 }
@@ -36,6 +38,7 @@ function ofString(self: string, key: string, args: Value[], site: Site): Value {
     while (key !== "lstrip" && end > start && self[end - 1] === strip) end--;
     return self.slice(start, end);
   }
+  if (key === "join") return joined(stringsOf(args[0]) ?? [UNKNOWN], self);
   if (key !== "format") return UNKNOWN;
   let next = 0;
   const parts = self.split(/(\{\{|\}\}|\{\w{0,50}\})/).map((part, index) => {
@@ -44,7 +47,11 @@ function ofString(self: string, key: string, args: Value[], site: Site): Value {
     const name = part.slice(1, -1);
     return /^\d*$/.test(name) ? args[name ? Number(name) : next++] : force(member(site.named, name));
   });
-  const text = parts.every((part) => typeof part === "string") ? parts.join("") : undefined;
+  return joined(parts, "");
+}
+
+function joined(parts: Value[], separator: string): Value {
+  const text = parts.every((part) => typeof part === "string") ? parts.join(separator) : undefined;
   return text !== undefined && text.length <= MAX_TEXT ? text : UNKNOWN;
 }
 
@@ -58,10 +65,11 @@ const DEFAULTS: [path: RegExp, index: number][] = [
 /** The result of one of the few functions from outside that is known; `undefined` for any other. */
 export function knownResult(path: string, args: Value[], site: Site): Value {
   const setting = DEFAULTS.find(([pattern]) => pattern.test(path));
-  if (setting) return argOf({ args, site }, "default", setting[1]) ?? UNKNOWN;
+  if (setting) return argOf({ args, site }, "default", setting[1]) ?? (path.startsWith("os.") ? UNSET : UNKNOWN);
   const [first, second] = args;
   if (/^builtins\.(?:list|tuple|sorted|str)$/.test(path)) return args.length === 0 ? [] : (first ?? UNKNOWN);
   if (path === "builtins.dict" && args.length === 0) return site.named ?? bag();
+  if (/^django\.utils\.translation\.u?gettext/.test(path)) return first ?? UNKNOWN;
   if (path === "typing.cast") return second ?? UNKNOWN;
   if (path !== "builtins.getattr") return undefined;
   const key = force(second);

@@ -49,6 +49,7 @@ export function viewMethods(program: Program, value: Value, depth = 0): string[]
 function ofPackage(path: string): string[] | undefined {
   const word = wordOf(path);
   if (/^(?:dj_)?rest_auth\.|^knox\./.test(path)) return word === "UserDetailsView" ? ["get", "put", "patch"] : ["post"];
+  if (path.startsWith("django.views.defaults.")) return ["get"];
   const parts = /^((?:List|Retrieve|Create|Update|Destroy){1,3})APIView$/.exec(word)?.[1];
   if (parts) return Object.entries(GENERIC).flatMap(([part, methods]) => (parts.includes(part) ? methods : []));
   return VIEWS.find(([name]) => name.test(word))?.[1];

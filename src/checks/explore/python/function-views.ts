@@ -1,24 +1,43 @@
-import { callsIn, lastName } from "../syntax/read.js";
+import { callsIn, lastName, literalOf } from "../syntax/read.js";
 import { type Call, type Expr, nameOf, walk } from "../syntax/syntax.js";
 import { type Closure, force, is } from "../trace/values.js";
 import type { Program } from "./program.js";
 
 const REQUEST = /^(?:this\.)?req\w*$/;
+const REFUSAL = /^(?:4\d\d|false)$|error|invalid|fail|allowed|only|must/i;
 
 /** Django hands a function every method, so these are the ones that its body is written for. */
 export function bodyMethods(program: Program, view: Pick<Closure, "code" | "scope">): string[] {
   const { body } = view.code;
-  const last = body.type === "other" ? body.parts.at(-1) : body;
-  const handedOn =
-    last?.type === "return" && last.value.type === "call" ? helperOf(program, view, last.value) : undefined;
   const own = readBody(walk([body]));
   const helpers = callsIn([body]).flatMap((call) => helperOf(program, view, call)?.code.body ?? []);
   const all = readBody(walk([body, ...helpers]));
   // Helpers speak for a view only where it says nothing itself, as they may serve other views too.
   const { tested, readsForm, refuses } = own.tested.length > 0 || own.readsForm || own.showsPage ? own : all;
   const methods = tested.length > 0 ? tested : [readsForm ? "post" : "get"];
-  const servesRest = all.showsPage || (own.tested.length > 0 && handedOn !== undefined);
+  const servesRest = all.showsPage || answersOthers(view);
   return servesRest && !refuses ? ["get", ...methods] : methods;
+}
+
+/** Whether a test for one method is followed by a real answer for the others, in an `else` or at the end. */
+function answersOthers({ code: { body }, scope }: Pick<Closure, "code" | "scope">): boolean {
+  const statements = body.type === "other" ? body.parts : [];
+  const isTest = (node: Expr | undefined) => node?.type === "compare" && isMethod(node.subject);
+  const isBranch = (node: Expr) => node.type === "other" && isTest(node.parts[0]);
+  const branch = [body, ...statements].find(isBranch);
+  const [test, , ...clauses] = branch?.type === "other" ? branch.parts : [];
+  if (!branch || test?.type !== "compare" || scope.file.lines[test.line - 1]?.includes("!=")) return false;
+  const after = branch === body ? [] : statements.slice(statements.indexOf(branch) + 1);
+  const rest = walk([...clauses, ...after].filter((node) => !isBranch(node)));
+  const isRefusal = (node: Expr) =>
+    node.type === "call"
+      ? /redirect|error|forbidden|badrequest|404/i.test(lastName(node))
+      : REFUSAL.test(literalOf(node) ?? "");
+  return rest.some(({ type }) => type === "return") && !rest.some(isRefusal);
+}
+
+function isMethod(subject: Expr): boolean {
+  return /\.method(?:\.\w+\(\))?$/.test(nameOf(subject));
 }
 
 /** A function of the project that the request is passed to. */
@@ -30,7 +49,7 @@ function helperOf(program: Program, { scope }: Pick<Closure, "scope">, { callee,
 
 function readBody(nodes: Expr[]) {
   const called = nodes.flatMap((node) => (node.type === "call" ? lastName(node) : []));
-  const isMethod = (subject: Expr) => /\.method(?:\.\w+\(\))?$/.test(nameOf(subject));
+
   return {
     tested: nodes.flatMap((node) => (node.type === "compare" && isMethod(node.subject) ? node.text.toLowerCase() : [])),
     readsForm: nodes.some(

@@ -1,5 +1,3 @@
-import { optionOf } from "../syntax/read.js";
-import type { Expr } from "../syntax/syntax.js";
 import { force, isOpaque, member, type Native, type Site, UNKNOWN, type Value } from "../trace/values.js";
 
 /** Something from a package. Nothing is known of it but how the code came by it, which is all that a rule needs. */
@@ -26,6 +24,9 @@ export interface Made {
   readonly targets: Value[];
 }
 
+/** `None`, which to the tracer is one more unknown. */
+export const NONE: Value = { kind: "unknown" };
+
 export function outsideOf(value: Value): Outside | undefined {
   const forced = force(value);
   return typeof forced === "object" && "path" in forced ? (forced as Outside) : undefined;
@@ -37,11 +38,10 @@ export function wordOf(path: string): string {
 
 /** An argument by name or position. `None` counts as not given, and one that is given is never `undefined`. */
 export function argOf({ args, site }: Pick<Made, "args" | "site">, name: string, index = -1): Value {
-  const isNone = (code: Expr | undefined) => code?.type === "literal" && code.text === "null";
-  if (index >= 0 && index < args.length)
-    return isNone(site.call.args[index]) ? undefined : (force(args[index]) ?? UNKNOWN);
-  if (site.named?.props.has(name)) {
-    return isNone(optionOf(site.call, name)) ? undefined : (force(site.named.props.get(name)) ?? UNKNOWN);
+  const isPositional = index >= 0 && index < args.length;
+  if (isPositional || site.named?.props.has(name)) {
+    const given = force(isPositional ? args[index] : site.named?.props.get(name));
+    return given === NONE ? undefined : (given ?? UNKNOWN);
   }
   // `**options` that cannot be traced are mostly documentation and dependencies, so they leave no doubt.
   const spread = force(member(site.named, name));

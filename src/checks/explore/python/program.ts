@@ -5,10 +5,10 @@ import type { Parse } from "../syntax/parser.js";
 import type { Class, Expr, Fn } from "../syntax/syntax.js";
 import { Tracer } from "../trace/tracer.js";
 import { bag, force, is, lazy, member, type Scope, type Site, UNKNOWN, type Value } from "../trace/values.js";
-import { addLists, builtinMethod, knownResult } from "./builtins.js";
+import { addLists, builtinMethod, knownResult, UNSET } from "./builtins.js";
 import { PyClass } from "./classes.js";
 import { createModules, type Modules, topLevel } from "./modules.js";
-import { type Made, type Outside, outsideOf, wordOf } from "./outside.js";
+import { type Made, NONE, type Outside, outsideOf, wordOf } from "./outside.js";
 import { refineSetting, withEmptyPrefixes } from "./settings.js";
 
 const MAX_PATH = 200;
@@ -22,7 +22,7 @@ export function sourcesOf(survey: Survey): SourceFile[] {
 /** The Python files that pass `test`, or none if no file imports one of `packages`. */
 export function pythonFiles(survey: Survey, packages: string, test: RegExp): SourceFile[] {
   const files = sourcesOf(survey);
-  const imports = new RegExp(`^[ \\t]{0,40}(?:from|import) (?:${packages})\\b`, "m");
+  const imports = new RegExp(`^[ \\t]{0,40}(?:from |import (?:[\\w.]{1,50}, ?){0,20})(?:${packages})\\b`, "m");
   return files.some(({ text }) => imports.test(text)) ? files.filter(({ text }) => test.test(text)) : [];
 }
 
@@ -50,7 +50,8 @@ export class Program {
       resolve: (importer, specifier) => ({ value: this.imported(importer, specifier) }),
       undeclared: (file, name) => this.#starred(file, name, true) ?? this.#package(`builtins.${name}`),
       defineClass: (code, scope) => this.#define(code, scope),
-      refine: (code, value, file) => refineSetting(this, code, value, file),
+      refine: (code, value, scope) => refineSetting(this, code, value, scope),
+      literal: (text) => (text === "null" ? NONE : /^\d+$/.test(text) ? text : UNKNOWN),
       add: addLists,
       builtin: builtinMethod,
       isBeside: (code) => !this.#matters?.(code),
@@ -146,7 +147,7 @@ export class Program {
         made?.targets.push(...args.slice(0, 1));
         const name = path === "importlib.import_module" ? force(args[0]) : undefined;
         const known = typeof name === "string" ? this.imported(site.file, name) : knownResult(path, args, site);
-        if (known !== undefined) return known;
+        if (known !== undefined) return known === UNSET ? undefined : known;
         const next = this.#keep({ path, word: wordOf(path), of, keys, args, site, targets: [] });
         return this.#outside(`${path}()`, undefined, "", next);
       },

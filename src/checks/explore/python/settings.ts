@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import type { SourceFile } from "../../../repo/cite.js";
 import { lastName } from "../syntax/read.js";
 import { type Expr, nameOf } from "../syntax/syntax.js";
-import { force, lazy, member, UNKNOWN, type Value } from "../trace/values.js";
+import { force, lazy, member, type Scope, UNKNOWN, type Value } from "../trace/values.js";
 import { sharedLength } from "./modules.js";
 import type { Program } from "./program.js";
 
@@ -10,7 +10,12 @@ const HOLDER = /(?:settings|config|conf|cfg)(?:\(\))?(?:\.\w+)?$/i;
 const KEY = /prefix|path|ur[li]|api|root|version|route|base|user_model/i;
 
 /** Settings reach code through proxies and loaders that cannot be traced, so `settings.X` is also looked up by its name. */
-export function refineSetting(program: Program, code: Expr, value: Value, file: SourceFile): Value {
+export function refineSetting(program: Program, code: Expr, value: Value, scope: Scope): Value {
+  const { file } = scope;
+  if (code.type === "member" && /^\w+(?:\.\w+)+\.value$/.test(nameOf(code))) {
+    // A member of an enum is traced as its value.
+    return program.tracer.valueIn(code.object, scope);
+  }
   if (code.type !== "member" || !KEY.test(lastName(code)) || !HOLDER.test(nameOf(code.object))) return value;
   return lazy(() => {
     const traced = force(value);

@@ -76,7 +76,7 @@ function mountAll(routing: Routing): void {
     // An Api goes on a blueprint or on the app, and one that cannot be traced is an app that was handed in.
     mount(api, routing.routerOf(program.madeOf(app)) ?? appAt(call), call);
   };
-  for (const call of program.made) attach(call, call);
+  for (const call of program.made) program.attempt(call.site.file, () => attach(call, call));
   routing.each(/^init_app$/, (call, _router, owner) => attach(owner, call));
   routing.each(/^namespace$/, (call, parent) => mount(call, parent, call));
   routing.each(/^(?:register_blueprint|add_namespace)$/, (call, parent) => {

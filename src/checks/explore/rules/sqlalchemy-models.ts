@@ -4,7 +4,6 @@ import type { Found } from "../facts.js";
 import type { Member, PyClass } from "../python/classes.js";
 import { COLUMN, callOf, keyRelation, readColumn, readRelationship } from "../python/columns.js";
 import { isSet, modelFacts, ownLiteral, type Parts } from "../python/models.js";
-import { argOf } from "../python/outside.js";
 import { Program, pythonFiles } from "../python/program.js";
 import type { Survey } from "../survey.js";
 import { callsIn, lastName, literalOf } from "../syntax/read.js";
@@ -55,7 +54,8 @@ function read(member: Member, type: PyClass, all: readonly PyClass[]): Parts {
 /** In a project with no mapped classes, the tables themselves are the entities. */
 function coreTables(program: Program): Entity[] {
   return program.made.flatMap((made) => {
-    const name = /^sqlalchemy\..*Table$/.test(made.path) ? argOf(made, "name", 0) : undefined;
+    const name = /^sqlalchemy\..*Table$/.test(made.path) ? literalOf(made.site.call.args[0]) : undefined;
+    if (name === undefined) return [];
     const fields = callsIn(made.site.call.args).flatMap((column) => {
       const [key, type] = column.args;
       const field = COLUMN.test(lastName(column)) ? literalOf(key) : undefined;
@@ -65,7 +65,7 @@ function coreTables(program: Program): Entity[] {
         ? { name: field, type: type ? lastName(type) : "", isId, isOptional, isUnique: isSet(column, "unique") }
         : [];
     });
-    if (typeof name !== "string" || fields.length === 0) return [];
+    if (fields.length === 0) return [];
     return { name, evidence: cite(made.site.file, made.site.call.line), fields, relations: [] };
   });
 }

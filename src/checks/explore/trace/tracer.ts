@@ -31,7 +31,7 @@ export interface Host {
   /** What a class is, in a language whose classes do not work as JavaScript's do. */
   defineClass?(code: Class, scope: Scope): Value;
   /** What a property holds, given what was traced, where a rule knows more. */
-  refine?(code: Expr, value: Value, file: SourceFile): Value;
+  refine?(code: Expr, value: Value, scope: Scope): Value;
   /** A sum whose parts are not all strings. */
   add?(parts: Value[]): Value;
   /** A method of one of the language's own strings, lists or maps. */
@@ -151,7 +151,7 @@ export class Tracer {
       case "member": {
         const [object, key] = [evaluate(node.object), force(evaluate(node.key))];
         const value = typeof key === "string" ? pick(object, key) : UNKNOWN;
-        return this.host.refine ? this.host.refine(node, value, scope.file) : value;
+        return this.host.refine ? this.host.refine(node, value, scope) : value;
       }
       case "call":
         return this.#callSite(node, scope);
