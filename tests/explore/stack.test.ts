@@ -1,4 +1,6 @@
 import { expect, it } from "vitest";
+import { cliIn } from "../support/cli.js";
+import { project } from "../support/project.js";
 import { explore } from "./support.js";
 
 it("reads .NET projects with central versions, and builds the solution once", async () => {
@@ -129,7 +131,7 @@ it("lists the operations of GraphQL schemas, and none of a client or a comment",
   const found = await explore(
     {
       "a.graphql": 'type Query {\n  "Text."\n  books(first: Int): [Book!]!\n  _empty: String\n}\ntype Book { id: ID }',
-      "b.ts": `// gql\`type Query { old: Int }\`\nconst s = gql\`\n  \${base}\n  extend type Mutation { lend: Int }\n\`;\ngql\`query { books }\``,
+      "b.ts": `// gql\`type Query { old: Int }\`\nconst s = gql\`\n  input In { \${base} }\n  extend type Mutation { lend: Int }\n\`;\ngql\`query { books }\``,
       "broken.gql": "type Query {",
     },
     "graphql",
@@ -137,6 +139,11 @@ it("lists the operations of GraphQL schemas, and none of a client or a comment",
   expect(found.values("operation")).toEqual({ "mutation lend": "Int", "query books": "(first: Int) → [Book!]!" });
   expect([found.places("query books"), found.places("mutation lend")].flat()).toEqual(["a.graphql:3", "b.ts:4"]);
   expect(found.repo.whySkipped("broken.gql")).toMatch(/broken GraphQL/);
+});
+
+it("loads the GraphQL parser in the built command too", async () => {
+  const cli = cliIn(project({ "a.js": "run();", "a.graphql": "type Query { books: Int }" }));
+  expect((await cli("explore", "--json")).stdout).toContain('"query books"');
 });
 
 it("names the environment variables of every language, and never their defaults", async () => {

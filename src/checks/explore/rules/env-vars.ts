@@ -1,5 +1,6 @@
 import type { Evidence } from "../../../reduce/shapes.js";
 import type { SourceFile } from "../../../repo/cite.js";
+import { uniqueBy } from "../../../text/strings.js";
 import { type Found, fact } from "../facts.js";
 import { citeWords, isComment } from "../lines.js";
 import { prismaBlocks } from "../prisma.js";
@@ -41,9 +42,7 @@ export async function find(survey: Survey): Promise<Found> {
   const files = worthParsing(survey);
   const parse = await survey.parser(files);
   const read = files.flatMap((file) =>
-    walk(parse(file))
-      .flatMap(usesIn)
-      .flatMap((use) => placed(file, use)),
+    uniqueBy(walk(parse(file)).flatMap(usesIn), ({ name }) => name).flatMap((use) => placed(file, use)),
   );
   const inSchemas = prismaBlocks(survey).flatMap(({ file, rows }) =>
     rows.flatMap(({ text, line }) => placed(file, { name: /\benv\("(\w{1,200})"\)/.exec(text)?.[1] ?? "", line })),
