@@ -56,8 +56,8 @@ it("reads Drizzle's tables by their exported names, with shared columns and rela
         export const books = table("book", (t) => ({
           name: t.varchar({ length: 80 }).notNull().unique(),
           shelfId: t.integer().notNull().references(() => bookShelves.id),
-          sequelId: t.integer().references(() => books.id),
-        }));
+          sequelId: t.integer(), spareId: t.integer().references(() => bookShelves.id),
+        }), (self) => [foreignKey({ columns: [self.sequelId], foreignColumns: [self.id] })]);
         export const links = relations(books, ({ one }) => ({ shelf: one(bookShelves, { fields: [books.shelfId] }) }));
         export const back = relations(bookShelves, ({ many }) => ({ books: many(books) }));`,
     },
@@ -65,11 +65,12 @@ it("reads Drizzle's tables by their exported names, with shared columns and rela
   );
   expect(found.values("entity")).toEqual({
     bookShelves: "id serial @id, name varchar?",
-    books: "name varchar @unique, shelfId integer, sequelId integer?",
+    books: "name varchar @unique, shelfId integer, sequelId integer?, spareId integer?",
   });
   expect(found.values("relation")).toEqual({
     "bookShelves.books": "many books",
     "books.sequelId": "at most one books",
+    "books.spareId": "at most one bookShelves",
     "books.shelf": "one bookShelves",
   });
   expect(found.values("state")).toEqual({ cover: "hard, soft" });

@@ -76,7 +76,7 @@ describe("React Router", () => {
     const view = "export default function View() {}";
     const found = await read({
       "app/routes.ts": `import { index, layout, prefix, route as r } from "@react-router/dev/routes";
-        export default [index("home.tsx"), r("feed.xml", "feed.ts"),
+        export default [index("home.tsx"), r("feed.xml", "feed.ts"), r("/*", "missing.tsx"),
           layout("frame.tsx", [...prefix("books", [r(":id", "book.tsx")])]), ...(await flatRoutes())];`,
       "app/feed.ts": "export const loader = () => 1;",
       "app/routes/_staff.tsx": view,

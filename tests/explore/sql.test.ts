@@ -16,7 +16,7 @@ it("replays migrations in their order, and not the ones that undo them", async (
           PRIMARY KEY (id), CONSTRAINT short CHECK (length(key) <= 9));
         CREATE TABLE drafts (id int);
         CREATE FUNCTION f() RETURNS void AS $$ BEGIN NULL; CREATE TABLE inner_one (id int); END $$;`,
-      "migrations/V10__change.sql": `ALTER TABLE racks RENAME TO shelves;
+      "migrations/V10__change.sql": `ALTER TABLE racks RENAME TO shelves; ALTER TYPE cover ADD VALUE 'cloth' AFTER 'soft';
         ALTER TABLE ONLY books DROP COLUMN spare, ALTER COLUMN title TYPE varchar(80), DROP CONSTRAINT short,
           RENAME COLUMN key TO code, ALTER rack_id SET NOT NULL, ADD COLUMN IF NOT EXISTS isbn text UNIQUE;
         DROP TABLE IF EXISTS drafts CASCADE;\n-- +goose Down\nDROP TABLE books;`,
@@ -30,7 +30,7 @@ it("replays migrations in their order, and not the ones that undo them", async (
   });
   expect(found.values("relation")).toEqual({ "books.rack_id": "one shelves" });
   expect(found.values("rule")).toEqual({ "books.pages": "min: 1; max: 2000", "books.title": "max length: 80" });
-  expect(found.values("state")).toEqual({ cover: "hard, soft" });
+  expect(found.values("state")).toEqual({ cover: "hard, soft, cloth" });
 });
 
 it("reads the dialects of MySQL and SQL Server, and a table that is never closed", async () => {

@@ -234,7 +234,11 @@ export class Follower {
   /** Code that leads back to itself gives `otherwise` in the end. */
   #guarded<T>(otherwise: T, work: () => T): T {
     this.step();
-    if (this.#depth >= MAX_DEPTH) return otherwise;
+    if (this.#depth >= MAX_DEPTH) {
+      // Only a cycle gets this deep, and one that forks should not take long to use up the budget.
+      this.#steps += MAX_STEPS / 1000;
+      return otherwise;
+    }
     this.#depth++;
     try {
       return work();

@@ -58,7 +58,7 @@ export function configuredPages(follower: Follower, configs: readonly SourceFile
       }
       const own = helper === "route" || helper === "prefix" ? first : "";
       if (own === undefined) unknown.push(here);
-      if (own === undefined || own === "*") continue;
+      if (own === undefined || /^\/?\*\??$/.test(own)) continue;
       const before = facts.length;
       read(follower.argument(item, -1), folder, `${prefix}/${own}`, depth + 1);
       const target = helper === "route" ? second : helper === "index" ? first : undefined;

@@ -6,7 +6,7 @@ import { type Code, isA, part, statementsOf } from "../pages/code.js";
 import { Follower } from "../pages/follower.js";
 import { scriptsUsing } from "../pages/users.js";
 import type { Survey } from "../survey.js";
-import { chainOf, itemsOf, lastName, optionOf } from "../syntax/read.js";
+import { callsIn, chainOf, itemsOf, lastName, optionOf } from "../syntax/read.js";
 import { type Call, type Expr, nameOf } from "../syntax/syntax.js";
 
 const TABLE = /^(?:pg|mysql|sqlite|singlestore|gel|mssql|cockroach)Table$/;
@@ -35,8 +35,9 @@ export async function find(survey: Survey): Promise<Found> {
       if (!table) continue;
       const columns = [...follower.entries(resultOf(follower, follower.argument(table, 1)) ?? table)];
       const read = columns.map(([key, column]) => columnOf(follower, key, column, table.node.line));
-      const relations = read.flatMap(({ relation }) => relation ?? []);
-      tables.set(call.node, { name, evidence, fields: read.map(({ field }) => field), relations });
+      const fields = read.map(({ field }) => field);
+      const relations = [...read.flatMap(({ relation }) => relation ?? []), ...foreignKeysOf(table, name, fields)];
+      tables.set(call.node, { name, evidence, fields, relations });
     }
   });
 
@@ -97,6 +98,20 @@ function tableCall(follower: Follower, whole: Code<Call>): Code<Call> | undefine
   const isOwn =
     /^(?:table|withRLS|create\w*Table)$/.test(name) && isA(resultOf(follower, follower.argument(call, 1)), "object");
   return TABLE.test(name) || isMade || isOwn ? call : undefined;
+}
+
+/** `foreignKey({ columns, foreignColumns })` in a table's third argument, as `drizzle-kit pull` writes it. */
+function foreignKeysOf(table: Code<Call>, own: string, fields: readonly Field[]): Relation[] {
+  const config = table.node.args[2];
+  const self = config?.type === "function" ? config.bindings[0]?.name : undefined;
+  return callsIn(config ? [config] : []).flatMap((call) => {
+    const [column] = itemsOf(optionOf(call, "columns")).map(lastName);
+    const [key] = itemsOf(optionOf(call, "foreignColumns"));
+    if (!column || key?.type !== "member") return [];
+    const target = nameOf(key.object) === self ? own : lastName(key.object);
+    const count = fields.find(({ name }) => name === column)?.isOptional ? "optional" : "one";
+    return { name: column, target, count, evidence: cite(table.file, call.line) };
+  });
 }
 
 function resultOf(follower: Follower, code: Code | undefined): Code | undefined {

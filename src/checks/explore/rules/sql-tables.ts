@@ -1,4 +1,4 @@
-import type { FactDraft } from "../../../reduce/shapes.js";
+import type { Evidence } from "../../../reduce/shapes.js";
 import { cite, type SourceFile } from "../../../repo/cite.js";
 import { byText } from "../../../text/strings.js";
 import { entityFacts, stateFact } from "../entities.js";
@@ -23,7 +23,7 @@ export function find(survey: Survey): Found {
   if (scripts.length === 0) return { facts: [] };
   const isCovered = coveredByOrm(survey);
   const tables = new Map<string, Table>();
-  const states = new Map<string, FactDraft>();
+  const states = new Map<string, { name: string; values: string[]; evidence: Evidence }>();
   // A renamed table is still what older foreign keys point to.
   const former = new Map<string, Table>();
 
@@ -59,20 +59,17 @@ export function find(survey: Survey): Found {
     } else if (take(tokens, "DROP TYPE")) {
       take(tokens, "IF EXISTS");
       states.delete(keyOf(takeName(tokens)));
-    } else {
-      const name = takeName(after(tokens, "CREATE TYPE") ?? []);
-      const values = after(tokens, "AS ENUM")?.[0]?.inner?.filter(({ word }) => word === "'");
-      if (name && values)
-        states.set(
-          keyOf(name),
-          stateFact(
-            name.text,
-            values.map(({ text }) => text),
-            at(name),
-            survey.say,
-          ),
-        );
-    }
+    } else defineEnum(tokens, at);
+  }
+
+  /** The statement may stand after the start of a `DO` block. */
+  function defineEnum(tokens: Token[], at: Cite): void {
+    const strings = (list: Token[] = []) => list.filter(({ word }) => word === "'").map(({ text }) => text);
+    const name = takeName(after(tokens, "CREATE TYPE") ?? after(tokens, "ALTER TYPE") ?? []);
+    const values = after(tokens, "AS ENUM")?.[0]?.inner;
+    if (name && values) states.set(keyOf(name), { name: name.text, values: strings(values), evidence: at(name) });
+    const state = states.get(keyOf(name));
+    if (state) state.values = [...new Set([...state.values, ...strings(after(tokens, "ADD VALUE")).slice(0, 1)])];
   }
 
   for (const file of scripts.filter(({ path }) => !isCovered(path)).sort(inOrder)) {
@@ -83,7 +80,8 @@ export function find(survey: Survey): Found {
   }
   const nameOf = (name: string) => (tables.get(name.toLowerCase()) ?? former.get(name.toLowerCase()))?.name;
   const entities = [...tables.values()].map((table) => table.entity(nameOf));
-  return { facts: [...entityFacts(entities, survey.say), ...states.values()] };
+  const enums = [...states.values()].map(({ name, values, evidence }) => stateFact(name, values, evidence, survey.say));
+  return { facts: [...entityFacts(entities, survey.say), ...enums] };
 }
 
 function keyOf(name: Token | undefined): string {
