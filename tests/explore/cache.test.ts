@@ -212,11 +212,11 @@ it("the built CLI parses much text on threads, and later follows an import to a 
   const root = project({
     ...APP,
     ...Object.fromEntries(parts.map((i) => [`r${i}.js`, `${route(i)}${`// ${"padding ".repeat(12)}\n`.repeat(500)}`])),
-    "app.js": `const app = require("express")();\n${parts.map((i) => `app.use(require("./base"), require("./r${i}"));\n`).join("")}`,
-    "base.js": 'module.exports = "/v1";',
+    "app.js": `const app = require("express")();\n${parts.map((i) => `app.use(require("./base").BASE, require("./r${i}"));\n`).join("")}`,
+    "base.js": 'exports.BASE = "/v1";',
   });
   for (const base of ["/v1", "/v2"]) {
-    write(root, { "base.js": `module.exports = "${base}";` });
+    write(root, { "base.js": `exports.BASE = "${base}";` });
     const json = await cliIn(root).json("explore");
     expect(endpoints(json).sort()).toEqual(parts.map((i) => `GET ${base}/${i}`).sort());
   }

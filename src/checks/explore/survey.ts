@@ -16,6 +16,7 @@ const ANYTHING = /^/;
 /** What the rules of one run share. Each part is worked out when it is first asked for. */
 export class Shared {
   readonly scripts: Scripts;
+  readonly #filesAt = new Map<string, { files: SourceFile[]; unreadable: string[] }>();
   #manifests?: { all: Manifest[]; read: Read };
 
   constructor(
@@ -24,6 +25,21 @@ export class Shared {
     cache?: ScriptCache,
   ) {
     this.scripts = new Scripts(repo, cache);
+  }
+
+  filesAt(pattern: RegExp): { files: readonly SourceFile[]; unreadable: readonly string[] } {
+    const known = this.#filesAt.get(String(pattern));
+    if (known) return known;
+    const [files, unreadable]: [SourceFile[], string[]] = [[], []];
+    for (const path of productFiles(this.repo).filter((one) => pattern.test(one))) {
+      // Only a file with a digest is watched for changes.
+      digestOf(this.repo, path);
+      const file = this.repo.read(path);
+      if (file) files.push(file);
+      else unreadable.push(path);
+    }
+    this.#filesAt.set(String(pattern), { files, unreadable });
+    return { files, unreadable };
   }
 
   get manifests(): { all: Manifest[]; read: Read } {
@@ -78,8 +94,8 @@ export class Survey {
   files(pattern: RegExp, holding = ANYTHING): SourceFile[] {
     const files = this.#search(pattern);
     this.reading.searched(pattern, holding);
-    if (holding === ANYTHING) return files;
-    return files.flatMap(({ path, text }) => (text.search(holding) >= 0 && this.repo.read(path)) || []);
+    if (holding === ANYTHING) return [...files];
+    return files.filter(({ path, text }) => text.search(holding) >= 0 && this.repo.read(path));
   }
 
   /**
@@ -96,14 +112,10 @@ export class Survey {
     return found;
   }
 
-  #search(pattern: RegExp): SourceFile[] {
-    const { repo } = this.#shared;
-    return this.paths.flatMap((path) => {
-      if (!pattern.test(path)) return [];
-      // Only a file with a digest is watched for changes.
-      digestOf(repo, path);
-      return repo.read(path) ?? this.repo.read(path) ?? [];
-    });
+  #search(pattern: RegExp): readonly SourceFile[] {
+    const { files, unreadable } = this.#shared.filesAt(pattern);
+    for (const path of unreadable) this.repo.read(path);
+    return files;
   }
 
   get manifests(): readonly Manifest[] {

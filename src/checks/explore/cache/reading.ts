@@ -1,4 +1,5 @@
 import type { Repo } from "../../../repo/repo.js";
+import { maskSecrets } from "../../../text/secrets.js";
 import { sha256 } from "../../../text/strings.js";
 
 type Pattern = [source: string, flags: string];
@@ -28,6 +29,8 @@ export class Reading {
 
   constructor(whole: Repo) {
     const noted: Partial<Repo> = {
+      // Asked so often that binding it each time would show.
+      has: (path) => whole.has(path),
       read: (path) => {
         if (!whole.has(path)) return undefined;
         this.#files.add(path);
@@ -38,14 +41,15 @@ export class Reading {
         return whole.sizeOf(path);
       },
       skip: (path, reason) => {
-        this.#skipped.set(path, reason);
+        // A parser's error may quote the file.
+        this.#skipped.set(path, maskSecrets(reason));
         return whole.skip(path, reason);
       },
     };
     this.repo = new Proxy(whole, {
       get(_, key: keyof Repo) {
         const value = noted[key] ?? whole[key];
-        return typeof value === "function" ? value.bind(whole) : value;
+        return typeof value === "function" && !noted[key] ? value.bind(whole) : value;
       },
     });
   }

@@ -27,16 +27,17 @@ export class Scripts {
   ) {}
 
   async prepare(files: readonly SourceFile[]): Promise<void> {
-    const grammars = new Set<GrammarName>();
-    const work = files.flatMap((file) => {
+    const missing = [...new Set(files)].flatMap((file) => {
       const grammar = grammarOf(file.path);
-      if (!grammar || this.#recall(grammar, file)) return [];
-      grammars.add(grammar);
-      const lower = async () => void this.#keep(grammar, file, await this.#pool.lower({ grammar, text: file.text }));
-      const pending = this.#pending.get(file.path) ?? lower();
-      this.#pending.set(file.path, pending);
-      return pending;
+      return grammar && !this.#recall(grammar, file) ? { grammar, file } : [];
     });
+    const fresh = missing.filter(({ file }) => !this.#pending.has(file.path));
+    const lowering = this.#pool.lower(fresh.map(({ grammar, file }) => ({ grammar, text: file.text }))).then((all) => {
+      for (const [i, { grammar, file }] of fresh.entries()) this.#keep(grammar, file, all[i]);
+    });
+    for (const { file } of fresh) this.#pending.set(file.path, lowering);
+    const work = new Set(missing.map(({ file }) => this.#pending.get(file.path)));
+    const grammars = new Set(missing.map(({ grammar }) => grammar));
     // The files that these lead to are parsed on demand, in this thread.
     if (grammars.has("typescript") || grammars.has("tsx")) grammars.add("typescript").add("tsx");
     await Promise.all([...work, ...[...grammars].map(loadGrammar)]);

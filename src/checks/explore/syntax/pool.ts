@@ -2,105 +2,106 @@ import { existsSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { setImmediate as breathe } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
-import type { GrammarName } from "./languages.js";
-import { type Lowered, loadGrammar, lowerText } from "./lower-text.js";
+import { type Batch, batchesOf, claim, lowerBatch, type Text } from "./batch.js";
+import type { Lowered } from "./lower-text.js";
 
-export interface Text {
-  readonly grammar: GrammarName;
-  readonly text: string;
-}
+type Results = (Lowered | undefined)[];
 
-interface Task extends Text {
-  resolve(lowered: Lowered | undefined): void;
-  reject(error: unknown): void;
+interface Task {
+  readonly id: number;
+  readonly batch: Batch;
+  worker?: Worker;
+  resolve(results: Results | Promise<Results>): void;
 }
 
 /** Beside this module both in the bundle and in the library. Absent when the sources are run as they are. */
 const WORKER = new URL("./parse-worker.js", import.meta.url);
-/** A thread takes about as long to start and warm up as this much text takes to parse. */
-const TEXT_PER_THREAD = 750_000;
+/** A thread takes about as long to start and warm up as this many batches take to parse. */
+const BATCHES_PER_THREAD = 16;
 /** Each holds its own grammars in memory. */
 const MAX_THREADS = 6;
-const BATCH = 40_000;
-/** So that a thread has work while this one is busy with a rule. */
-const BATCHES_AHEAD = 3;
 
-/** Lowers texts in this thread, and in others while much is waiting. What a thread fails to do is done here. */
+/**
+ * Lowers texts. When there are many, all are dealt to other threads at once, since this one may be busy with a rule
+ * for seconds. Whenever it is free, it takes back what they have not begun, and what a failed thread has left.
+ */
 export class Pool {
+  readonly #open = new Map<number, Task>();
   readonly #queue: Task[] = [];
-  #waiting = 0;
+  readonly #workers = new Set<Worker>();
+  #most = existsSync(WORKER) ? Math.min(MAX_THREADS, availableParallelism() - 1) : 0;
+  #serial = 0;
   #isWorking = false;
-  /** How many more may be started. One that fails is not replaced. */
-  #spare = existsSync(WORKER) ? Math.min(MAX_THREADS, availableParallelism() - 1) : 0;
-  #threads = 0;
 
-  lower(text: Text): Promise<Lowered | undefined> {
-    return new Promise((resolve, reject) => this.#add({ ...text, resolve, reject }));
+  async lower(texts: readonly Text[]): Promise<Results> {
+    const results = batchesOf(texts).map(
+      (batch) =>
+        new Promise<Results>((resolve) => {
+          const task = { id: this.#serial++, batch, resolve };
+          this.#open.set(task.id, task);
+          this.#queue.push(task);
+        }),
+    );
+    this.#deal();
+    void this.#work();
+    return (await Promise.all(results)).flat();
   }
 
-  #add(task: Task): void {
-    this.#queue.push(task);
-    this.#waiting += task.text.length;
-    if (this.#spare > 0 && this.#waiting > (this.#threads + 1) * TEXT_PER_THREAD) this.#startThread();
-    if (!this.#isWorking) void this.#work();
-  }
-
-  #take(): Task[] {
-    const batch: Task[] = [];
-    for (const left = this.#waiting - BATCH; this.#waiting > left; ) {
-      const task = this.#queue.pop();
-      if (!task) break;
-      batch.push(task);
-      this.#waiting -= task.text.length;
+  #deal(): void {
+    while (this.#workers.size < Math.min(this.#most, Math.floor(this.#open.size / BATCHES_PER_THREAD))) this.#start();
+    const workers = [...this.#workers];
+    if (workers.length === 0) return;
+    for (const task of this.#queue.filter(({ worker }) => !worker)) {
+      task.worker = workers[task.id % workers.length];
+      task.worker?.postMessage({ id: task.id, batch: task.batch });
     }
-    return batch;
   }
 
+  /** From the far end, to meet the other threads in the middle. */
   async #work(): Promise<void> {
+    if (this.#isWorking) return;
     this.#isWorking = true;
-    do {
-      // Lets the threads be fed, and an interrupt be heard.
+    while (this.#queue.length > 0) {
+      // Lets rules go on, and an interrupt be heard.
       await breathe();
-      for (const { grammar, text, resolve, reject } of this.#take()) {
-        await loadGrammar(grammar)
-          .then(() => lowerText(grammar, text))
-          .then(resolve, reject);
-      }
-    } while (this.#queue.length > 0);
+      const task = this.#queue.pop();
+      if (task && claim(task.batch)) await this.#doHere(task);
+    }
     this.#isWorking = false;
   }
 
-  #startThread(): void {
-    this.#spare--;
-    let worker: Worker;
+  async #doHere(task: Task): Promise<void> {
+    task.worker = undefined;
+    const results = lowerBatch(task.batch);
+    await Promise.allSettled([results]);
+    this.#finish(task.id, results);
+  }
+
+  #finish(id: number, results: Results | Promise<Results>): void {
+    this.#open.get(id)?.resolve(results);
+    this.#open.delete(id);
+    if (this.#open.size > 0) return;
+    for (const worker of this.#workers) void worker.terminate();
+    this.#workers.clear();
+  }
+
+  #start(): void {
     try {
-      worker = new Worker(WORKER, { execArgv: [] });
+      const worker = new Worker(WORKER, { execArgv: [] });
+      worker.on("message", ({ id, lowered }: { id: number; lowered: Results }) => this.#finish(id, lowered));
+      worker.on("error", () => {});
+      worker.on("exit", () => {
+        if (!this.#workers.delete(worker)) return;
+        this.#most = 0;
+        for (const task of this.#open.values()) {
+          if (task.worker !== worker) continue;
+          claim(task.batch);
+          void this.#doHere(task);
+        }
+      });
+      this.#workers.add(worker);
     } catch {
-      return;
+      this.#most = 0;
     }
-    this.#threads++;
-    const sent = new Map<number, Task[]>();
-    let serial = 0;
-    const feed = () => {
-      while (sent.size < BATCHES_AHEAD && this.#queue.length > 0) {
-        const batch = this.#take();
-        sent.set(++serial, batch);
-        worker.postMessage({ id: serial, texts: batch.map(({ grammar, text }) => ({ grammar, text })) });
-      }
-      if (sent.size > 0) return;
-      this.#spare++;
-      void worker.terminate();
-    };
-    worker.on("message", ({ id, lowered }: { id: number; lowered: Lowered[] }) => {
-      for (const [i, task] of sent.get(id)?.entries() ?? []) task.resolve(lowered[i]);
-      sent.delete(id);
-      feed();
-    });
-    worker.on("error", () => {});
-    worker.on("exit", () => {
-      this.#threads--;
-      for (const task of [...sent.values()].flat()) this.#add(task);
-    });
-    feed();
   }
 }
