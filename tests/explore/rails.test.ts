@@ -111,6 +111,12 @@ describe("Rails routes", () => {
     expect(repo.skipped).toEqual([{ path: "config/routes.rb", reason: expect.stringContaining("partly read") }]);
   });
 
+  test("a route block that cannot be made out is asked about", async () => {
+    const text = "Rails.application.routes.draw\u00a0do\n  root\u00a0:home\n";
+    const { questions } = await explore({ "config/routes.rb": text }, "rails-routes");
+    expect(questions).toEqual([expect.stringContaining("config/routes.rb:1?")]);
+  });
+
   test("helpers that multiply without end are cut short with a question", async () => {
     const helpers = Array.from({ length: 30 }, (_, n) => `def h${n}() = (h${n + 1}; h${n + 1})`);
     const { keys, questions } = await routes(`root "a#b"\n${helpers.join("\n")}\nh0`);

@@ -5,7 +5,7 @@ import { groupBy, listSome } from "../../../text/strings.js";
 import type { Found } from "../facts.js";
 import { askPaths, askPrefixes, endpoint, type Place } from "../routes.js";
 
-const MAX_STEPS = 100_000;
+const MAX_STEPS = 50_000;
 
 /** What reading a framework's route files has found, and what it could not tell. */
 export class RouteList {

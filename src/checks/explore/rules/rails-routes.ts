@@ -40,6 +40,11 @@ export async function find(survey: Survey): Promise<Found> {
   for (const file of files.filter((one) => !reached.has(one))) {
     const route = callsIn(parse(file)).find(({ callee }) => /^(?:get|post|match|resources?)$/.test(nameOf(callee)));
     if (route) list.prefixes.push({ path: file.path, line: route.line });
+    else if (!blocks.some((block) => block.file === file)) {
+      // A block that the parser could not make out may hold any routes.
+      const line = file.lines.findIndex((text) => /^[^#]{0,200}\.routes\.draw/i.test(text)) + 1;
+      if (line > 0) list.foreign.push({ path: file.path, line });
+    }
   }
   return list.found("Rails", survey.say);
 }
