@@ -106,6 +106,18 @@ add("/".join([os.getenv("ROOT") or "/api", f"v{VERSION}", Part.USERS.value]))`,
     expect([found, questions]).toEqual([["GET /api/v3/users"], []]);
   });
 
+  test("a name is found among many modules that all import everything from each other", async () => {
+    const names = Array.from({ length: 14 }, (_, index) => `m${index}`);
+    const stars = names.map((name) => `from ${name} import *`).join("\n");
+    const files = Object.fromEntries(names.map((name) => [`${name}.py`, stars]));
+    const main = `from fastapi import FastAPI\n${stars}\nFastAPI().get(PATH, missing())`;
+    const { found } = await endpoints(
+      { ...files, "m0.py": `${stars}\nPATH = "/a"`, "main.py": main },
+      "fastapi-routes",
+    );
+    expect(found).toEqual(["GET /a"]);
+  });
+
   test("a computed path and a router that is never included are questions, and a syntax error or a cycle ends nothing", async () => {
     const { found, questions, repo } = await endpoints(
       {

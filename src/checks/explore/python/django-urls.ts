@@ -12,7 +12,7 @@ import { actionsOf, lookupOf } from "./viewsets.js";
 
 /** Lists that include each other many times over are a maze, not an API. */
 const MAX_VISITS = 100_000;
-const MAX_DEPTH = 40;
+const MAX_DEPTH = 60;
 
 interface Prefix {
   /** `undefined` below a prefix that is asked about. */
@@ -35,8 +35,8 @@ export class Urls {
   /** Takes whatever `include` takes: a module, a list of patterns, a router's `urls`, or a tuple that starts with one. */
   visit(item: Value, outer: Prefix): void {
     const value = force(item);
-    if (++this.#visits > MAX_VISITS) throw new RangeError("too many patterns");
-    if (outer.via.includes(value) || outer.via.length > MAX_DEPTH) return;
+    if (++this.#visits > MAX_VISITS || outer.via.length > MAX_DEPTH) throw new RangeError("too many patterns");
+    if (outer.via.includes(value)) return;
     const prefix = { ...outer, via: [...outer.via, value] };
     const made = this.program.madeOf(value);
     const outside = outsideOf(value);

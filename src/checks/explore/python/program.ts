@@ -37,6 +37,7 @@ export class Program {
   readonly #modules: Modules;
   readonly #adopted = new Map<Value, Made>();
   readonly #stars = new Map<string, string[]>();
+  readonly #asked = new Map<string, Set<string>>();
   readonly #values = new Map<string, Value>();
   #matters?: (code: Fn | Class) => boolean;
 
@@ -174,8 +175,10 @@ export class Program {
   /** A name that comes by `import *`. A package may give any name, so it is asked last, and only for a bare name. */
   #starred(file: SourceFile, name: string, isBare: boolean): Value {
     const stars = this.#stars.get(file.path) ?? [];
-    // Emptied meanwhile, so that a cycle of such imports ends.
-    this.#stars.set(file.path, []);
+    const known = this.#asked.get(name);
+    // Each file is asked once for a name, however the imports loop.
+    if (known?.has(file.path)) return undefined;
+    this.#asked.set(name, (known ?? new Set<string>()).add(file.path));
     try {
       const modules = stars.map((from) => this.imported(file, from)).reverse();
       for (const module of modules.filter((one) => !outsideOf(one))) {
@@ -185,7 +188,7 @@ export class Program {
       const outside = isBare && !/^(?:object|list|dict|str|super)$/.test(name) ? modules.find(outsideOf) : undefined;
       return outside && member(outside, name);
     } finally {
-      this.#stars.set(file.path, stars);
+      if (!known) this.#asked.delete(name);
     }
   }
 
