@@ -72,7 +72,7 @@ export async function explore(job: Job): Promise<Explored> {
   );
   // Taken last, as the rules have meanwhile found which files are broken.
   const scope = scopeOf(job.repo);
-  cache.save();
+  if (scope.mode === "brownfield") cache.save();
   const { result, ...rest } = await settleExplorers(job, gathered);
   return { ...rest, result: { ...result, facts: withShardSources(result.facts, rest.handoffs, scope.shards) }, scope };
 }

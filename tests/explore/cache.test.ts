@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { ExploreCache } from "../../src/checks/explore/cache/results.js";
 import { Store } from "../../src/checks/explore/cache/store.js";
 import { createRunner } from "../../src/checks/explore/runner.js";
@@ -136,6 +136,20 @@ describe("scripts", () => {
     const warm = await run();
     expect(warm.facts[0].value).toContain("cached");
     expect(warm.repo.skipped).toEqual(repo.skipped);
+  });
+
+  it("that take too long are given up, and the next file is parsed from its start", async () => {
+    let now = 0;
+    const clocks = [
+      vi.spyOn(performance, "now").mockImplementation(() => (now += 1000)),
+      vi.spyOn(process, "cpuUsage").mockReturnValue({ user: 1e9, system: 0 }),
+    ];
+    onTestFinished(() => {
+      for (const clock of clocks) clock.mockRestore();
+    });
+    const { facts, repo } = await runs(project({ "a.js": "f(1);\n".repeat(500), "b.js": 'g("next");' }), rules)();
+    expect(repo.skipped).toEqual([{ path: "a.js", reason: "too slow to parse" }]);
+    expect(facts.map(({ value }) => value)).toEqual(["[]", expect.stringContaining("next")]);
   });
 
   it("of earlier texts do not pile up", async () => {

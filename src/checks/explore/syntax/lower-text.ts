@@ -12,7 +12,7 @@ export interface Lowered {
 
 // Tree-sitter reports progress every 100 steps. Real code takes a step or two for each character.
 const MAX_STEPS_PER_CHARACTER = 20;
-// Recovery from errors can make each step slow. Even a loaded machine reads real code many times faster than this.
+// Recovery from errors can make each step slow. Real code is read many times faster than this.
 const GRACE_MS = 3000;
 const MAX_MS_PER_CHARACTER = 0.01;
 
@@ -62,9 +62,12 @@ async function load(grammar: GrammarName): Promise<void> {
 
 /** Gives true once the parser should give up. */
 function patienceFor({ length }: string): () => boolean {
-  const deadline = performance.now() + GRACE_MS + length * MAX_MS_PER_CHARACTER;
+  const allowed = GRACE_MS + length * MAX_MS_PER_CHARACTER;
+  const [start, cpu] = [performance.now(), process.cpuUsage()];
+  // By both clocks: a loaded machine stretches the first, and other threads add to the second.
+  const isLate = () => performance.now() - start > allowed && process.cpuUsage(cpu).user / 1000 > allowed;
   let reports = 100 + (length * MAX_STEPS_PER_CHARACTER) / 100;
-  return () => reports-- < 0 || performance.now() > deadline;
+  return () => reports-- < 0 || isLate();
 }
 
 function firstError(root: TreeSitter.Node): number {
