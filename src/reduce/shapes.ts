@@ -112,7 +112,7 @@ export const ASPECT_KINDS: Readonly<Record<string, readonly string[]>> = {
   ],
   domain: ["entity", "rule", "relation", "state", "role", "term"],
   ui: ["page", "component", "ui"],
-  integration: ["endpoint", "operation", "service", "queue", "config"],
+  integration: ["endpoint", "operation", "contract", "service", "queue", "config"],
   nfr: ["auth", "security", "performance", "availability", "scalability", "observability", "operations", "not_found"],
 };
 

@@ -6,7 +6,7 @@ import type { Repo, Skipped } from "./repo.js";
 
 // A shop has vendors and a CI tool has builds: below these folders, an ordinary word is the product's own.
 const FEATURES = /(?:^|\/)(?:app|pages|routes|api|modules|features|controllers|components|java|kotlin)\//i;
-const SOURCES = new RegExp(`${FEATURES.source}|(?:^|/)(?:src|lib|internal|pkg)/`, "i");
+const SOURCES = new RegExp(`${FEATURES.source}|(?:^|/)(?:src|lib|internal|pkg|models?|routers?)/`, "i");
 /** Below these, a folder is a package or a namespace of the product, whatever it is called. */
 const PACKAGES = /(?:^|\/)(?:src\/main\/(?:java|kotlin|scala)|app\/(?:controllers|models|views|Http|Models))\//;
 const ROUTE_FILE = /^(?:(?:page|route)\.[jt]sx?|\+(?:page|server)\..+)$/;
@@ -33,7 +33,7 @@ const FOLDERS: { reason: string; name: RegExp; unless?: (place: Place) => boolea
     name: /^(?:tests?|e2e|cypress|(?:e2e|unit|integration|functional|acceptance)[-_]tests?)$/,
     unless: ({ above, isRoute }) => isRoute && FEATURES.test(above),
   },
-  { reason: "tests", name: /^(?:spec|fixtures?|mocks)$/, unless: ({ above }) => FEATURES.test(above) },
+  { reason: "tests", name: /^(?:spec|fixtures?|mocks?)$/, unless: ({ above }) => FEATURES.test(above) },
   {
     reason: "tests",
     name: /^(?:(?:android|integration|functional|common|jvm|int)test|testfixtures)$/,
@@ -55,7 +55,7 @@ const FOLDERS: { reason: string; name: RegExp; unless?: (place: Place) => boolea
   { reason: "vendored", name: /^lib$/, unless: under(/(?:^|\/)wwwroot\/$/) },
   {
     reason: "generated",
-    name: /^(?:generated|__generated__|htmlcov|.+\.egg-info|\.(?:next|nuxt|output|svelte-kit|turbo|contentlayer|gradle))$/,
+    name: /^(?:generated|__generated__|htmlcov|.+\.egg-info|\.(?:next|nuxt|vite|output|svelte-kit|turbo|contentlayer|gradle))$/,
   },
   { reason: "generated", name: /^(?:dist|build|out|target|coverage|staticfiles)$/, unless: inSources },
   { reason: "generated", name: /^(?:debug|release)$/, unless: under(/(?:^|\/)(?:bin|obj)\/$/) },

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { plural, singular } from "../../src/checks/explore/ruby/inflect.js";
+import { plural, singular } from "../../src/checks/explore/conventions/inflect.js";
 import { explore } from "./support.js";
 
 const draw = (body) => `Rails.application.routes.draw do\n${body}\nend\n`;

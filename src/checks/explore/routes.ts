@@ -60,7 +60,8 @@ export function askMethods(places: readonly Place[], say: Say): string[] {
   );
 }
 
-function wheres(places: readonly Place[]): string[] {
+/** Each file with its lines: `routes.rb:3, 8`. */
+export function wheres(places: readonly Place[]): string[] {
   return [...groupBy(places, ({ path }) => path)].map(([path, group]) => {
     const lines = [...new Set(group.map(({ line }) => line))].sort((a, b) => a - b);
     return `${path}:${listSome(lines.map(String), 5, () => ", …")}`;

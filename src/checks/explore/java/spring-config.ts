@@ -2,8 +2,8 @@ import { posix } from "node:path";
 import type { SourceFile } from "../../../repo/cite.js";
 import type { Repo } from "../../../repo/repo.js";
 import { groupBy } from "../../../text/strings.js";
+import { readSettings, type Setting, settingKey } from "../settings.js";
 import type { Survey } from "../survey.js";
-import { readSettings, type Setting, settingKey } from "./settings.js";
 
 const PLACEHOLDER = /\$\{([^${}:]{1,200})(?::([^${}]{0,500}))?\}/g;
 const CONTEXT_PATHS = ["server.servlet.context-path", "server.context-path", "spring.webflux.base-path"];

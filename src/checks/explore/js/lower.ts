@@ -162,9 +162,13 @@ function decoratorsOf(nodes: readonly Node[]): { decorators?: Call[] } {
 function lowerEntry(node: Node): Entry {
   if (node.type === "spread_element") return { value: lower(childrenOf(node)[0]) };
   if (node.type === "shorthand_property_identifier")
-    return { key: { type: "text", text: node.text }, value: lower(node) };
+    return { key: { type: "text", text: node.text }, value: lower(node), line: lineOf(node) };
   const key = lower(node.childForFieldName("key") ?? node.childForFieldName("name"));
-  return { key, value: lower(node.type === "method_definition" ? node : node.childForFieldName("value")) };
+  return {
+    key,
+    value: lower(node.type === "method_definition" ? node : node.childForFieldName("value")),
+    line: lineOf(node),
+  };
 }
 
 function lowerFunction(node: Node): Fn {

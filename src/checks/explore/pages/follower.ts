@@ -6,7 +6,6 @@ import type { Parse } from "../syntax/parser.js";
 import { lastName } from "../syntax/read.js";
 import { type Call, type Expr, type Fn, nameOf, OTHER } from "../syntax/syntax.js";
 import { type Code, enter, exportsObject, isA, part } from "./code.js";
-import { entryLines } from "./entry-lines.js";
 
 const MAX_STEPS = 500_000;
 const MAX_DEPTH = 60;
@@ -21,7 +20,6 @@ export class Follower {
   readonly #modules = new Map<string, Code>();
   readonly #resolve: ReturnType<typeof createResolver>;
   readonly #exports = new Map<string, Expr>();
-  readonly #lines = new Map<string, ReturnType<typeof entryLines>>();
   #depth = 0;
   #steps = 0;
 
@@ -60,11 +58,9 @@ export class Follower {
     return code;
   }
 
-  /** Cites a property. `from` is a line at or before it, for where its key is spelled more than once. */
+  /** Cites a property. `from` is the line to cite for code that is none. */
   cite({ file, entry }: Code, from = 1): Evidence {
-    const lineOf = this.#lines.get(file.path) ?? entryLines(file, this.parse(file));
-    this.#lines.set(file.path, lineOf);
-    return cite(file, entry?.line ?? (entry ? lineOf(entry, from) : from));
+    return cite(file, entry?.line ?? from);
   }
 
   /** Goes through names, properties, imports and calls of the project's functions, as far as it can. */

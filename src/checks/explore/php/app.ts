@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import type { SourceFile } from "../../../repo/cite.js";
 import { groupBy } from "../../../text/strings.js";
-import { type Constants, settle } from "../ruby/constants.js";
+import { type Constants, settle } from "../conventions/constants.js";
 import type { Survey } from "../survey.js";
 import type { Parse } from "../syntax/parser.js";
 import { classesIn, keyOf, lastName, literalOf, optionOf } from "../syntax/read.js";

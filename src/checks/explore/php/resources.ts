@@ -1,5 +1,5 @@
-import { type Options, optionsOf, textsOf } from "../ruby/constants.js";
-import { singular } from "../ruby/inflect.js";
+import { type Options, optionsOf, textsOf } from "../conventions/constants.js";
+import { singular } from "../conventions/inflect.js";
 import { literalOf } from "../syntax/read.js";
 
 /** The routes that Laravel's shorthands stand for. */

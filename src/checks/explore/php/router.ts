@@ -1,7 +1,7 @@
 import type { Evidence } from "../../../reduce/shapes.js";
 import { cite, type SourceFile } from "../../../repo/cite.js";
-import { type Constants, optionsOf, roundsOf, textsOf } from "../ruby/constants.js";
-import type { RouteList } from "../ruby/route-list.js";
+import { type Constants, optionsOf, roundsOf, textsOf } from "../conventions/constants.js";
+import type { RouteList } from "../conventions/route-list.js";
 import { segmentOf } from "../ruby/route-scope.js";
 import { chainOf, itemsOf, keyOf, lastName, literalOf, optionOf } from "../syntax/read.js";
 import { type Call, type Class, type Expr, type Fn, nameOf, OTHER } from "../syntax/syntax.js";

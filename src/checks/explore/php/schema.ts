@@ -1,7 +1,6 @@
 import { cite, type SourceFile } from "../../../repo/cite.js";
-import type { Check, Field } from "../entities.js";
-import { type Constants, settleAll, textsOf } from "../ruby/constants.js";
-import { snakeCase } from "../ruby/inflect.js";
+import { type Constants, settleAll, textsOf } from "../conventions/constants.js";
+import { snakeCase } from "../conventions/inflect.js";
 import {
   addColumns,
   amendColumn,
@@ -11,7 +10,8 @@ import {
   type Table,
   type Tables,
   tableIn,
-} from "../ruby/tables.js";
+} from "../conventions/tables.js";
+import type { Check, Field } from "../entities.js";
 import { callsIn, chainOf, classesIn, keyOf, lastName, literalOf } from "../syntax/read.js";
 import { type Call, type Expr, nameOf, OTHER } from "../syntax/syntax.js";
 import { constantsOf } from "./app.js";

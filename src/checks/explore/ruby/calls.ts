@@ -1,5 +1,5 @@
+import { type Constants, type Options, optionsOf, settleAll, settleEntries } from "../conventions/constants.js";
 import { type Entry, type Expr, type Fn, nameOf } from "../syntax/syntax.js";
-import { type Constants, type Options, optionsOf, settleAll, settleEntries } from "./constants.js";
 
 /** A call as Ruby's declarations are written: `has_many :a, :b, through: :c do … end`. */
 export interface Command {

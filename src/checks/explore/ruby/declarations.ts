@@ -1,7 +1,7 @@
 import type { SourceFile } from "../../../repo/cite.js";
+import { type Constants, settle } from "../conventions/constants.js";
 import type { Entry, Expr } from "../syntax/syntax.js";
 import { type Command, commandOf, constantOf, statementsIn } from "./calls.js";
-import { type Constants, settle } from "./constants.js";
 import type { Declared } from "./records.js";
 
 export interface Declaration extends Command {

@@ -1,5 +1,5 @@
+import { type Options, optionsOf, textsOf } from "../conventions/constants.js";
 import { literalOf } from "../syntax/read.js";
-import { type Options, optionsOf, textsOf } from "./constants.js";
 import { pathName, segmentOf } from "./route-scope.js";
 
 /** By the module that a model names: the controller, and its routes. Each word of a path can be renamed by `path_names`. */

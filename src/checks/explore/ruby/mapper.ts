@@ -1,11 +1,11 @@
 import { cite, type SourceFile } from "../../../repo/cite.js";
+import { roundsOf, settle, textsOf } from "../conventions/constants.js";
+import { pascalCase, singular } from "../conventions/inflect.js";
+import type { RouteList } from "../conventions/route-list.js";
 import { literalOf, optionOf } from "../syntax/read.js";
 import { type Expr, type Fn, nameOf, OTHER } from "../syntax/syntax.js";
 import { type Command, commandOf, constantOf, statementsIn } from "./calls.js";
-import { roundsOf, settle, textsOf } from "./constants.js";
 import { deviseRoutes } from "./devise.js";
-import { pascalCase, singular } from "./inflect.js";
-import type { RouteList } from "./route-list.js";
 import {
   formsOf,
   nested,

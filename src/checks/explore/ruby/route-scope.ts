@@ -1,9 +1,9 @@
 import type { Evidence } from "../../../reduce/shapes.js";
 import type { SourceFile } from "../../../repo/cite.js";
+import { type Constants, type Options, optionsOf, textsOf } from "../conventions/constants.js";
+import { singular } from "../conventions/inflect.js";
 import { literalOf } from "../syntax/read.js";
 import type { Entry, Expr } from "../syntax/syntax.js";
-import { type Constants, type Options, optionsOf, textsOf } from "./constants.js";
-import { singular } from "./inflect.js";
 
 /** Where in a Rails route file a statement stands, and how each kind of block changes that. */
 export interface Scope {

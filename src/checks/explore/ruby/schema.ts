@@ -1,9 +1,5 @@
 import { cite, type SourceFile } from "../../../repo/cite.js";
-import type { Field } from "../entities.js";
-import { keyOf, literalOf } from "../syntax/read.js";
-import type { Expr } from "../syntax/syntax.js";
-import { type Command, commandOf, statementsIn } from "./calls.js";
-import { textsOf } from "./constants.js";
+import { textsOf } from "../conventions/constants.js";
 import {
   addColumns,
   amendColumn,
@@ -13,7 +9,11 @@ import {
   type Table,
   type Tables,
   tableIn,
-} from "./tables.js";
+} from "../conventions/tables.js";
+import type { Field } from "../entities.js";
+import { keyOf, literalOf } from "../syntax/read.js";
+import type { Expr } from "../syntax/syntax.js";
+import { type Command, commandOf, statementsIn } from "./calls.js";
 
 /** What `add_column :users, …` is called inside `change_table :users`. */
 const WITHIN = new Map([

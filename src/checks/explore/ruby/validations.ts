@@ -1,8 +1,8 @@
+import { type Constants, type Options, optionsOf, settle, textsOf } from "../conventions/constants.js";
 import type { Check } from "../entities.js";
 import { literalOf } from "../syntax/read.js";
 import { type Expr, nameOf } from "../syntax/syntax.js";
 import type { Command } from "./calls.js";
-import { type Constants, type Options, optionsOf, settle, textsOf } from "./constants.js";
 
 type Rule = Pick<Check, "name" | "value">;
 

@@ -4,7 +4,7 @@ import type { Found } from "../facts.js";
 import { GIN, GinModel, isHandler } from "../go/gin.js";
 import { folderOf, GoPackages } from "../go/packages.js";
 import { GoProgram } from "../go/program.js";
-import { readSettings, settingKey } from "../java/settings.js";
+import { readSettings, settingKey } from "../settings.js";
 import type { Survey } from "../survey.js";
 import { placeRoutes } from "../trace/routers.js";
 import { force, native, UNKNOWN, type Value } from "../trace/values.js";

@@ -1,8 +1,8 @@
 import { groupBy } from "../../../text/strings.js";
+import { RouteList } from "../conventions/route-list.js";
 import type { Found } from "../facts.js";
 import { LaravelApp, rootFinder } from "../php/app.js";
 import { Router } from "../php/router.js";
-import { RouteList } from "../ruby/route-list.js";
 import type { Survey } from "../survey.js";
 import { callsIn } from "../syntax/read.js";
 import { nameOf } from "../syntax/syntax.js";

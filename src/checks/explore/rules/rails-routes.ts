@@ -1,11 +1,11 @@
 import type { SourceFile } from "../../../repo/cite.js";
 import { groupBy } from "../../../text/strings.js";
+import { type Constants, textsOf } from "../conventions/constants.js";
+import { snakeCase } from "../conventions/inflect.js";
+import { RouteList } from "../conventions/route-list.js";
 import type { Found } from "../facts.js";
 import { commandOf, constantOf, statementsIn } from "../ruby/calls.js";
-import { type Constants, textsOf } from "../ruby/constants.js";
-import { snakeCase } from "../ruby/inflect.js";
 import { type Body, Mapper, type RailsApp } from "../ruby/mapper.js";
-import { RouteList } from "../ruby/route-list.js";
 import type { Survey } from "../survey.js";
 import type { Parse } from "../syntax/parser.js";
 import { callsIn, lastName, literalOf } from "../syntax/read.js";

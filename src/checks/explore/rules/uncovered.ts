@@ -13,6 +13,8 @@ const [SHARE, MANY] = [0.1, 30];
 
 const ROUTES = {
   Koa: "koa",
+  Nuxt: "nuxt",
+  "Django Ninja": "django-ninja",
   hapi: "@hapi/hapi hapi",
   restify: "restify",
   Elysia: "elysia",
@@ -63,7 +65,6 @@ const ROUTES = {
 };
 const PAGES = {
   Angular: "@angular/core",
-  Nuxt: "nuxt",
   Astro: "astro",
   Gatsby: "gatsby",
   Remix: "@remix-run/react",
@@ -72,7 +73,6 @@ const PAGES = {
   Ember: "ember-source",
   "Expo Router": "expo-router",
   "React Navigation": "@react-navigation/native",
-  wouter: "wouter",
   Streamlit: "streamlit",
   Blazor: "microsoft.net.sdk.blazorwebassembly",
 };

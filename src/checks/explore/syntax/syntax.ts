@@ -88,8 +88,8 @@ export interface Export {
 export interface Entry {
   key?: Expr;
   value: Expr;
-  /** These three are for the members of a class. */
   line?: number;
+  /** These two are for the members of a class. */
   annotation?: string;
   decorators?: Call[];
 }

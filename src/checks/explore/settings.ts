@@ -1,6 +1,6 @@
 import { isMap, isScalar, LineCounter, parseAllDocuments } from "yaml";
-import type { SourceFile } from "../../../repo/cite.js";
-import type { Repo } from "../../../repo/repo.js";
+import type { SourceFile } from "../../repo/cite.js";
+import type { Repo } from "../../repo/repo.js";
 
 export interface Setting {
   readonly value: string;

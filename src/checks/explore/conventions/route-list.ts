@@ -1,9 +1,8 @@
 import type { Evidence, FactDraft } from "../../../reduce/shapes.js";
 import type { SourceFile } from "../../../repo/cite.js";
 import type { Say } from "../../../text/locale.js";
-import { groupBy, listSome } from "../../../text/strings.js";
 import type { Found } from "../facts.js";
-import { askPaths, askPrefixes, endpoint, type Place } from "../routes.js";
+import { askPaths, askPrefixes, endpoint, type Place, wheres } from "../routes.js";
 
 const MAX_STEPS = 50_000;
 
@@ -53,14 +52,12 @@ export class RouteList {
   }
 
   found(framework: string, say: Say): Found {
-    const foreign = [...groupBy(this.foreign, ({ path }) => path)].map(([path, group]) => {
-      const lines = [...new Set(group.map(({ line }) => line))].sort((a, b) => a - b);
-      const where = `${path}:${listSome(lines.map(String), 5, () => ", …")}`;
-      return say(
+    const foreign = wheres(this.foreign).map((where) =>
+      say(
         `Which routes are added at ${where}? They come from a package or from code that was not followed, so they are not on the map.`,
         `${where} ではどのルートが追加されますか。パッケージか、たどれなかったコードで定義されているため、一覧に含めていません。`,
-      );
-    });
+      ),
+    );
     const unfinished = this.#unfinished.map((path) =>
       say(
         `Which other routes does ${path} declare? It was too large to read to the end.`,
