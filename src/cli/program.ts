@@ -42,7 +42,7 @@ export function buildProgram(perform: Perform): Command {
   const spending = (command: Command) =>
     command
       .option("--budget <cap>", "this run's cap: dollars (5), tokens (500000), or both (usd=5,tokens=500000)", budget)
-      .option("--no-cache", "ask the model again, whatever the cache holds");
+      .option("--no-cache", "ask the model and parse the code again, whatever the cache holds");
   const estimable = (command: Command) =>
     spending(command).option("--dry-run", "estimate calls, tokens and cost, and spend nothing");
   const deciding = (command: Command) =>

@@ -58,6 +58,7 @@ const SECTIONS = new Map<string, Section>([
       parts: {
         Endpoints: ["endpoint"],
         "GraphQL Operations": ["operation"],
+        "API Documents": ["contract"],
         Services: ["service", "queue"],
         Configuration: ["config"],
       },
@@ -206,19 +207,29 @@ function uncovered(facts: readonly Fact[], say: Say): string[] {
   ];
 }
 
-/** Endpoints by path rather than by method, and the largest language first. */
+const TOOLING = /^@types\/|lint|prettier|storybook|test|jest|husky|babel|webpack|postcss|plugin|config|typescript/;
+const WEIGHTS: Readonly<Record<string, (fact: Fact) => number>> = {
+  language: ({ value }) => Number.parseInt(value, 10) || 0,
+  script: ({ key }) => Number(/^(?:\w+ )?(?:build|test|dev|start|run|lint)(?: |$)/.test(key)),
+  dependency: ({ key }) => Number(!TOOLING.test(key)),
+};
+
+/** Endpoints by path rather than by method. Of the other kinds, what a newcomer wants most comes first. */
 function inReadingOrder(facts: readonly Fact[]): readonly Fact[] {
   const path = ({ key }: Fact) => key.replace(/^\S+ /, "");
   if (facts[0]?.kind === "endpoint")
     return facts.toSorted((a, b) => Number(path(a) > path(b)) - Number(path(a) < path(b)));
-  const size = ({ value }: Fact) => Number.parseInt(value, 10) || 0;
-  return facts[0]?.kind === "language" ? facts.toSorted((a, b) => size(b) - size(a)) : facts;
+  const weight = WEIGHTS[facts[0]?.kind ?? ""] ?? (({ confidence }: Fact) => Number(confidence !== "low"));
+  return facts.toSorted((a, b) => weight(b) - weight(a));
 }
 
 /** The few words that sum up some facts. */
 function highlights(facts: readonly Fact[], say: Say): string {
   const byKind = groupBy(facts, (fact) => fact.kind);
-  const keys = (kind: string) => inReadingOrder(byKind.get(kind) ?? []).map(nameOf);
+  const keys = (kind: string) =>
+    inReadingOrder(byKind.get(kind) ?? [])
+      .filter(({ confidence }) => confidence !== "low")
+      .map(nameOf);
   const more = (n: number) => say(` and ${n} more`, ` ほか ${n} 件`);
   const named = ["language", "framework", "ui", "service", ...SAFEGUARDS].flatMap((kind) => keys(kind).slice(0, 4));
   const absent =

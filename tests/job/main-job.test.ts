@@ -40,7 +40,7 @@ describe("the main job on the example", () => {
       "delivery",
       "payment",
     ]);
-    for (const claim of [...result.facts, ...result.findings]) {
+    for (const claim of [...result.facts.filter(({ kind }) => kind !== "not_found"), ...result.findings]) {
       expect(claim).toMatchObject({
         origin: "rule",
         verified: true,

@@ -6,7 +6,7 @@ import { review } from "./support.js";
 const CODE = [
   ...["POST /api/loans", "GET /api/loans/:id", "GET /health"].map((key) => ({ kind: "endpoint", key })),
   ...["/", "/loans/:id", "/:slug"].map((key) => ({ kind: "page", key })),
-  ...["Loan", "LoanItem"].map((key) => ({ kind: "entity", key })),
+  ...["Loan", "LoanItem", "LateNoticeRow"].map((key) => ({ kind: "entity", key })),
   { kind: "rule", key: "Member.password", value: "min length: 8; max length: 64" },
   { kind: "rule", key: "Tool.name", value: "max length: 40" },
   { kind: "rule", key: "MAX_LOANS_PER_MEMBER", value: "max: 5" },
@@ -43,6 +43,8 @@ describe("drift", () => {
     "It shall read and/or write /etc/loans.conf",
     "The loan_items table shall hold the tools",
     "It shall use the Gemini model",
+    "It shall save rows of the late_notices table in a Sortable table",
+    "GET /loans/7 shall show the page",
     "A password shall have between 8 and 64 characters",
     "A member's name shall have at most 80 characters",
     "A member shall keep loans for up to 14 days",

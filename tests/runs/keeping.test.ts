@@ -70,7 +70,7 @@ test("prune keeps the newest runs and those that the plan cites, and a dry run r
   expect(await ops("prune", { keep: 1, dryRun: true })).toEqual(expected);
   expect(await ops("prune", { keep: 1 })).toEqual(expected);
   expect(readdirSync(ops.work.path("runs"))).toEqual([cited, newest]);
-  expect(readdirSync(ops.work.path("cache"))).toEqual(["new.json"]);
+  expect(readdirSync(ops.work.path("cache")).filter((name) => name.endsWith(".json"))).toEqual(["new.json"]);
   expect((await ops("verify", { all: true })).ok).toBe(true);
 });
 

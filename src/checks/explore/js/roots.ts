@@ -16,6 +16,8 @@ export interface Signs {
 }
 
 const SPECIFIER = /\b(?:from|import|require)\s{0,20}\(?\s{0,20}["']([^"'\n]{1,300})["']/g;
+/** A file that more import is a library, and leads to most of the code instead of to an app's start. */
+const MAX_IMPORTERS = 10;
 
 /** `starts` show a sign of the framework, or are entry points that lead to such a file; `files` adds those on the way. */
 export function routingFiles(survey: Survey, signs: Signs): { files: SourceFile[]; starts: SourceFile[] } {
@@ -31,7 +33,10 @@ export function routingFiles(survey: Survey, signs: Signs): { files: SourceFile[
   const roots = new Set([...importing, ...routing].map(({ path }) => path));
   const importers = importersIn(survey);
   const leading = new Set(roots);
-  for (const path of leading) for (const importer of importers.get(path) ?? []) leading.add(importer);
+  for (const path of leading) {
+    const all = importers.get(path) ?? [];
+    if (all.length <= MAX_IMPORTERS) for (const importer of all) leading.add(importer);
+  }
   const files = survey.paths.flatMap((path) => (leading.has(path) && survey.repo.read(path)) || []);
   return { files, starts: files.filter(({ path }) => roots.has(path) || !importers.has(path)) };
 }

@@ -23,6 +23,7 @@ export interface Document {
 }
 
 const METHODS = ["get", "put", "post", "delete", "patch", "options", "head"];
+const TOP_METHOD = new RegExp(`^(?:${METHODS.join("|")})(?=:)`, "gm");
 const RETIRED = /(?:^|\/)[._]?(?:archived?|legacy|deprecated)\//;
 const HEADER = /(?:^|[{,])[ \t]{0,8}["']?(?:openapi|swagger)["']?[ \t]?:[ \t]{0,8}["']?[23]\./m;
 
@@ -96,6 +97,9 @@ function referred(reference: string, file: SourceFile, own: unknown, repo: Repo)
   const [path = "", pointer = ""] = reference.split("#");
   const other = repo.read(posix.join(posix.dirname(file.path), path));
   const steps = pointer.split("/").filter(Boolean);
+  // A split document has hundreds of such files, and parsing them would be most of the run.
+  const methods = other && steps.length === 0 && !/\b101\b/.test(other.text) ? other.text.match(TOP_METHOD) : null;
+  if (methods) return Object.fromEntries(methods.map((method) => [method, {}]));
   return steps
     .map((step) => step.replaceAll("~1", "/").replace(/%7B/gi, "{").replace(/%7D/gi, "}"))
     .reduce(

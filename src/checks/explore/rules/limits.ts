@@ -19,13 +19,12 @@ const LENGTH = new RegExp(
   "gi",
 );
 const FIELD = /^\s{1,40}(?:readonly )?(\w{1,60})[?!]?(?: ?: ?(?:\{|\w)| = | {1,40}String\b)/;
+/** Only a bound with a number gives a fact. */
+const HINT = /(?:max|min|limit)\w{0,60}(?: ?: ?\w{1,10})?["']? ?[=:(] ?\[?\d|Char\(\d/i;
 
 /** Bounds on lengths and amounts, as `max length: 200; min length: 1` or `max: 10`, in any language of the report. */
 export function find(survey: Survey): Found {
-  const files = survey
-    .files(SOURCE)
-    .filter(({ path }) => !TOOLING.test(path))
-    .filter(({ text }) => /max|min\(|_length|Char\(|LIMIT|MIN_|_MIN/i.test(text));
+  const files = survey.files(SOURCE, HINT).filter(({ path }) => !TOOLING.test(path));
   return { facts: files.flatMap(limitsIn) };
 }
 

@@ -4,9 +4,9 @@ import { claimsOf, factsOf } from "./claims.js";
 import { isCaughtBy, isRoute, segmentsOf } from "./names.js";
 import { endpointsIn } from "./routes.js";
 
-/** Calls that the product makes, and does not serve. */
+/** Calls that the product makes and does not serve, and sockets, which the explorers do not list. */
 const OUTSIDE =
-  /\b(?:external|third[- ]party|upstream|remote|provider)\b|https?:\/\/(?!localhost)|外部|サードパーティ/i;
+  /\b(?:external|third[- ]party|upstream|remote|provider|websockets?|ws)\b|https?:\/\/(?!localhost)|外部|サードパーティ/i;
 const NAMED_API = /(?<=[a-z,] )(?!REST|HTTP|JSON|Admin|Public|Backend|Web\b)[A-Z][A-Za-z]{2,20}(?:['’]s| API)\b/;
 const BRAND = /\b[A-Z][A-Za-z]{1,20}\.(?:com|ai|io|dev)\b/;
 
@@ -26,7 +26,8 @@ export const unknownEndpoint: ReviewRule = {
   *check({ documents, facts, say }) {
     const known = factsOf(facts, "endpoint");
     if (known.length === 0) return;
-    const routes = known.map((fact) => ({
+    const pages = factsOf(facts, "page").map((fact) => ({ ...fact, key: `GET ${fact.key}` }));
+    const routes = [...known, ...pages].map((fact) => ({
       fact,
       method: fact.key.split(" ", 1)[0],
       path: segmentsOf(fact.key.replace(/^\S+ /, "")),

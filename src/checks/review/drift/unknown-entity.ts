@@ -11,6 +11,17 @@ const LOOSELY_NAMED = /(?<=[a-z,] ["'“]?)(?<!\b[A-Z]\w{0,30} )([A-Z][a-z]\w{1,
 const STORAGE =
   /\b(?:stor(?:e|es|ed|ing)|sav(?:e|es|ed)|persist\w{0,4}|insert\w{0,3}|record(?:s|ed)|database|schema)\b/i;
 
+/** A step's keyword, or what a grid on the screen is like. */
+const NO_NAME = /^(?:given|when|then|and|if|the|\w{3,20}able)$/i;
+
+/** `Billing::InvoiceRow` is the table `invoices`. */
+function bareName(name: string): string {
+  return wordsOf(name.replace(/^.*::/, ""))
+    .join(" ")
+    .replace(/ (?:row|model|entity|record|table|schema|orm|db)$/, "")
+    .replaceAll(" ", "");
+}
+
 export const unknownEntity: ReviewRule = {
   name: "unknown-entity",
   severity: "P1",
@@ -27,8 +38,8 @@ export const unknownEntity: ReviewRule = {
   *check({ documents, facts, say }) {
     const known = factsOf(facts, "entity");
     if (known.length === 0) return;
-    const names = new Set([...known, ...factsOf(facts, "state")].map(({ key }) => wordsOf(key).join("")));
-    const isKnown = ({ name }: Absence) => names.has(wordsOf(name).join(""));
+    const names = new Set([...known, ...factsOf(facts, "state")].map(({ key }) => bareName(key)));
+    const isKnown = ({ name }: Absence) => names.has(bareName(name)) || NO_NAME.test(name);
     for (const document of documents) {
       const named = claimsOf(document).flatMap((claim) =>
         [...claim.text.matchAll(NAMED), ...(STORAGE.test(claim.text) ? claim.text.matchAll(LOOSELY_NAMED) : [])].map(
