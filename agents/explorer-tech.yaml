@@ -8,4 +8,5 @@ rules:
   - commands
   - stated-versions
   - uncovered
+  - broken-files
 tools: [list_files, read_file, search]

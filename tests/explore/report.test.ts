@@ -1,9 +1,11 @@
 import { existsSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
+import { columns } from "../../src/report/terminal/tree.js";
 import { factLines } from "../../src/swarm/brief.js";
 import { cliIn, STORIES } from "../support/cli.js";
 import { project } from "../support/project.js";
+import { explore } from "./support.js";
 
 const range = (n) => Array.from({ length: n }, (_, i) => i);
 const app = (routes) => ({
@@ -51,4 +53,18 @@ it("puts some of every kind of fact at the start of a prompt's digest", () => {
   );
   const kinds = factLines(facts).map((line) => line.split(" ")[0]);
   expect([...new Set(kinds.slice(0, 20))]).toEqual(["endpoint", "entity"]);
+});
+
+it("lists a half-written file that no other rule reads, and not one with a bracket in a string", async () => {
+  const { repo } = await explore({ "a.py": "def total(:\n", "b.ts": 'export const face = ":(";' }, "broken-files");
+  expect(repo.skipped).toEqual([{ path: "a.py", reason: expect.stringContaining("syntax at line 1") }]);
+});
+
+it("lines up columns of Japanese", () => {
+  expect(
+    columns([
+      ["技術", "a"],
+      ["CI", "b"],
+    ]),
+  ).toEqual(["技術  a", "CI    b"]);
 });

@@ -46,6 +46,7 @@ const RULES = new Map<string, () => Promise<Rule>>([
   ["manifests", () => import("./rules/manifests.js")],
   ["commands", () => import("./rules/commands.js")],
   ["stated-versions", () => import("./rules/stated-versions.js")],
+  ["broken-files", () => import("./rules/broken-files.js")],
   ["uncovered", () => import("./rules/uncovered.js")],
   ["safeguards", () => import("./rules/safeguards.js")],
 ]);

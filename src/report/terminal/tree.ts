@@ -33,11 +33,16 @@ export function drawTree<Node>(
 export function columns(rows: readonly (readonly string[])[]): string[] {
   const cells = rows.map((row) => row.map(oneLine));
   const widths: number[] = [];
-  for (const row of cells) for (const [i, cell] of row.entries()) widths[i] = Math.max(widths[i] ?? 0, cell.length);
+  for (const row of cells) for (const [i, cell] of row.entries()) widths[i] = Math.max(widths[i] ?? 0, widthOf(cell));
   return cells.map((row) =>
     row
-      .map((cell, i) => (i === row.length - 1 ? cell : cell.padEnd(widths[i] ?? 0)))
+      .map((cell, i) => (i === row.length - 1 ? cell : cell + " ".repeat((widths[i] ?? 0) - widthOf(cell))))
       .join("  ")
       .trimEnd(),
   );
+}
+
+/** A terminal gives Japanese letters and signs two cells each. */
+function widthOf(text: string): number {
+  return text.length + (text.match(/[\u3000-\u30ff\u3400-\u9fff\uac00-\ud7a3\uff01-\uff60]/g)?.length ?? 0);
 }
