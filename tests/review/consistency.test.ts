@@ -41,6 +41,14 @@ describeRules(CONSISTENCY, {
     ["a story of an epic that has its own file", [bmad("1.1"), bmad("1.1")], []],
   ],
   "near-duplicate": [
+    [
+      "a retelling with once for after",
+      shall(
+        "send a receipt email to the buyer after an order is placed",
+        "email the buyer a receipt once an order has been placed",
+      ),
+      ["P2"],
+    ],
     ["a word more", shall("email a receipt to the borrower", "email a signed receipt to the borrower"), ["P2"]],
     ["one wish of two roles", told(`As a member, ${RENEW}`, `As a guest, ${RENEW}`), ["P2"]],
     [
@@ -100,6 +108,8 @@ describeRules(CONSISTENCY, {
     ["two choices", shall("let a member choose to enable alerts", "let a member choose to disable alerts"), []],
   ],
   "term-variant": [
+    ["a cart that is also a basket", shall("show the shopping cart", "empty the shopping basket"), ["P2"]],
+    ["two names in capitals", shall("show a login form", "record each sign-in").toUpperCase(), ["P2"]],
     ["sign-in and login", shall("offer sign-in by key", "record each login"), ["P2"]],
     ["a long vowel", frs("ユーザーを登録する。", "ユーザを削除する。"), ["P2"]],
     ["a role", told(`As a site admin, ${RENEW}`, "As a site administrator, I want to add a tool."), ["P2"]],
@@ -146,6 +156,11 @@ describeRules(CONSISTENCY, {
     ["a dependency of a document's only story", own(story(1, { fields: "**Blocks:** US-009" })), ["P0"]],
     ["a dependency of a file that is one story", bmad("1.2", "Depends on Story 1.1."), ["P2"]],
     ["a requirement that its series lacks", shall("lend", "mend as FR-009 says"), ["P1"]],
+    [
+      "a mention in capitals",
+      `${kiro([FINE])}\n### Requirement 2\n\n#### Acceptance Criteria\n1. IT SHALL FOLLOW REQUIREMENT 9`,
+      ["P1"],
+    ],
     ["a requirement of a named spec", shall("lend", "mend as FR-009 of the billing spec says"), []],
     ["a mere mention", own(story(1, { fields: "Replaces US-009." }), story(2)), []],
   ],

@@ -29,6 +29,7 @@ describe("drift", () => {
     ["A tool's name shall not exceed 1,000 characters", "limit-drift"],
     ["A member shall choose a password (up to 20 characters)", "limit-drift"],
     ["A member shall hold up to 3 loans", "limit-drift"],
+    ["The form shall limit a password to 20 characters", "limit-drift"],
   ])("is found in: %s", (text, rule) => {
     expect(found(`- FR-1: ${text}.`)).toEqual([`P2 ${rule}`]);
   });

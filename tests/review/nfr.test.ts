@@ -1,7 +1,8 @@
 import { NFR } from "../../src/checks/review/nfr/index.js";
 import { kiro, NFRS, ownDocument, story } from "../spec/samples.js";
-import { describeRules, FINE } from "./support.js";
+import { describeRules, FINE, scenario } from "./support.js";
 
+const TIMED = scenario("AC-001-1", "normal", "it is listed within 2 seconds");
 const stated = (severities, ...texts) => texts.map((text) => [text, `- NFR-1: ${text}`, severities]);
 
 describeRules(NFR, {
@@ -10,6 +11,8 @@ describeRules(NFR, {
     ["a word that names a thing", "- SC-001: The prompt offers quick presets.", []],
     ...stated(["P2"], "Search must be fast.", "It shall serve many concurrent users.", "一覧は高速に表示されること"),
     ...stated([], "Search must be fast: under 300 ms.", "All traffic uses TLS.", "A bad setting fails fast."),
+    ["two qualities among the functions", "- FR-1: It shall be fast and highly available.", ["P2"]],
+    ["a quality among Japanese functions", "- FR-1: システムは高速に応答すること。", ["P2"]],
     ["a function that is fast", "- FR-1: The list shall offer a quick filter by owner.", []],
   ],
   "plain-text-data": [
@@ -38,6 +41,7 @@ describeRules(NFR, {
       "Anyone can view all users.",
       "A visitor may open and access the admin panel without signing in.",
       "ログインなしで管理画面を利用できる",
+      "ログインせずに会員を削除できる",
     ),
     ...stated(
       [],
@@ -52,6 +56,8 @@ describeRules(NFR, {
   ],
   "no-nfrs": [
     ["two documents without any", [ownDocument([story(1)], ""), kiro([FINE])], ["P1"]],
+    ["a time limit among our own criteria", ownDocument([story(1, { criteria: [TIMED] })], ""), []],
+    ["a target only among the decisions", ownDocument([story(1)], "## 決定事項ログ\n\n応答時間は 2 秒以内"), ["P2"]],
     ["another format without any", kiro([FINE]), ["P2"]],
     ["a list of wishes", "- As a clerk, I want a list.\n- As a member, I want a card.", []],
     ["targets under a heading of another name", `${kiro([FINE])}\n# Performance targets\nSee the chart.`, []],

@@ -31,6 +31,7 @@ describeRules(TESTABILITY, {
   "subjective-result": [
     ["a result that is only an opinion", withResult("the page looks good"), ["P0"]],
     ["the same in Japanese", withResult("画面がいい感じに表示される"), ["P0"]],
+    ["praise of the looks in Japanese", withResult("見た目が良い"), ["P0"]],
     ["the same in another format", kiro(["WHEN it opens THEN the page SHALL feel natural"]), ["P1"]],
     ["an opinion that is spelled out", kiro(["Errors are user-friendly (no stack trace)"]), []],
     ["an opinion that is asked for", kiro(["The form asks whether the price feels right"]), []],
@@ -46,6 +47,7 @@ describeRules(TESTABILITY, {
       (result) => [result, withResult(result), ["P0"]],
     ),
     ["the same in Japanese", withResult("正しく動作する"), ["P0"]],
+    ...["the request is processed internally", "内部で処理される"].map((it) => [it, withResult(it), ["P0"]]),
     ["the same in another format", kiro(["WHEN I renew THEN it SHALL work correctly"]), ["P2"]],
     ["a function that must work somewhere", kiro(["Zoom works correctly on Safari"]), []],
     ["a function and nothing more", kiro(["Zoom works correctly"]), ["P2"]],
@@ -69,6 +71,7 @@ describeRules(TESTABILITY, {
   "weak-given": [
     ["a load with no figure", given("the site is under heavy load"), ["P1"]],
     ["some state in Japanese", given("何らかの状態である"), ["P1"]],
+    ...["some data exists", "何らかのデータがある"].map((it) => [it, given(it), ["P1"]]),
     ["a load with a figure", given("a heavy load of 500 users"), []],
     ["no state", given("the system is running"), ["P2"]],
     ["no state in Japanese", given("特になし"), ["P2"]],

@@ -7,7 +7,8 @@ import { type Remark, subjectOf } from "../rule.js";
 import { ownWords } from "../words.js";
 import { seriesOf, statementsOf } from "./series.js";
 
-const MENTION = /(?<![\w/#-])(?:(?:NFR|FR|SC|AC|US)-?|Requirement |要件 ?)\d{1,6}(?:-\d{1,4})?(?![\w-]|\.\d)/g;
+const MENTION =
+  /(?<![\w/#-])(?:(?:NFR|FR|SC|AC|US)-?|Requirement |REQUIREMENT |要件 ?)\d{1,6}(?:-\d{1,4})?(?![\w-]|\.\d)/g;
 /** The line says that the id is another spec's, an example, or gone. */
 const ELSEWHERE =
   /\b(?:spec|feature|prd|epic|e\.g|example|replac|supersed|remov|former|previous|deprecat)|\b\d{3}-[a-z]|\.md\b|旧|廃止|削除|例/i;

@@ -15,6 +15,7 @@ const NAMES = [
   /\b(e-?mail)/gi,
   /\b(web ?site)/gi,
   /\b(user ?name)/gi,
+  /\bshopping (cart|basket|bag)|(ショッピングカート|買い物かご)/gi,
 ];
 const KATAKANA = /[ァ-ヺ][ァ-ヺー]{2,30}/g;
 
@@ -68,13 +69,20 @@ function isSetPhrase(word: string, before: string): boolean {
 function usesIn(document: Document) {
   const uses: { document: Document; line: number; thing: string; name: string; word: string }[] = [];
   const isStrict = document.format === OWN_FORMAT || document.format === "plain";
+  const hasLabels = document.format !== OWN_FORMAT;
+  // In a text that is all capitals, capitals mark no label.
+  const isAllCapitals = !/[a-z]/.test(document.file.text);
   for (const { line, text, step } of statementsOf(document).flatMap(({ prose }) => prose)) {
     // A step's words are bound to code.
     if (step && document.format === GHERKIN) continue;
     const words = ownWords(text);
     for (const [i, pattern] of NAMES.entries()) {
       for (const { 0: word, 1: latin, 2: kana, index } of words.matchAll(pattern)) {
-        if (document.format !== OWN_FORMAT && isSetPhrase(word, words.slice(Math.max(0, index - 40), index))) continue;
+        if (
+          hasLabels &&
+          isSetPhrase(isAllCapitals ? word.toLowerCase() : word, words.slice(Math.max(0, index - 40), index))
+        )
+          continue;
         // Outside our format, "sign in on the login page" passes as usage: only verb against verb, or noun against noun.
         const isVerb = !isStrict && /^(?:log|sign)\w{0,4} /i.test(word);
         uses.push({

@@ -12,7 +12,7 @@ export interface StatedLimit {
 
 const FIGURE = /(?<![\w.,$]|[^\d]-)\d{1,9}(?:,\d{3}){0,2}(?![\d%]|[.,]\d)/g;
 const UPPER =
-  /\b(?:at most|(?:no|not|never)(?: be| have| contain)? (?:more|longer) than|up to|(?:not|cannot|never) exceed|exceed(?:s|ing)?|longer than|max(?:imum)?(?: [a-z]{2,20}){0,3}|limit(?:ed)?(?: [a-z]{2,20}){0,3}? (?:of|to|is)|capped at|between \d{1,9} and|\d{1,9} ?(?:-|–|to)):? ?$|(?:最大|上限は?|\d[〜~]) ?$/i;
+  /\b(?:at most|(?:no|not|never)(?: be| have| contain)? (?:more|longer) than|up to|(?:not|cannot|never) exceed|exceed(?:s|ing)?|longer than|max(?:imum)?(?: [a-z]{2,20}){0,3}|limit(?:ed|s)?(?: an?)?(?: [a-z]{2,20}){0,3}? (?:of|to|is)|capped at|between \d{1,9} and|\d{1,9} ?(?:-|–|to)):? ?$|(?:最大|上限は?|\d[〜~]) ?$/i;
 const LOWER =
   /\b(?:at least|(?:no|not)(?: be)? (?:fewer|less|shorter) than|shorter than|min(?:imum)?(?: [a-z]{2,20}){0,3}|between):? $|(?:最低|最小|下限は?) ?$/i;
 const UPPER_AFTER =

@@ -1,5 +1,5 @@
 import type { Document, Statement } from "../../../spec/document.js";
-import { GHERKIN, OWN_FORMAT } from "../../../spec/format.js";
+import { GHERKIN } from "../../../spec/format.js";
 import { isLabel } from "../../../spec/labels.js";
 
 interface Area {
@@ -26,7 +26,7 @@ export const AREAS: readonly Area[] = [
       /\b(?:pages?|screens?|search|requests?|endpoints?|dashboards?|users?)\b|画面|ページ|検索|リクエスト|ユーザー/i,
     example: ["a response time at a stated load", "想定する負荷での応答時間"],
     mention:
-      /\b(?:performance|latency|throughput|(?:response|load) times?|p9[059]\b|concurrent)|\d ?(?:ms|s|(?:milli)?seconds?|secs?|fps)\b|性能|パフォーマンス|応答時間|レスポンスタイム|\d ?(?:ミリ)?秒/i,
+      /\b(?:performance|latency|throughput|(?:response|load) times?|p9[059]\b|concurrent|responds? (?:quickly|fast))|\d ?(?:ms|s|(?:milli)?seconds?|secs?|fps)\b|性能|パフォーマンス|応答時間|レスポンスタイム|\d ?(?:ミリ)?秒/i,
   },
   {
     name: ["accessibility", "アクセシビリティ"],
@@ -63,12 +63,17 @@ export function touchesQuality({ rows = [] }: Document): boolean {
   );
 }
 
+/** Whether any line sets a quality, such as a row of the success metrics. */
+export function setsQuality({ file }: Document): boolean {
+  return QUALITY.test(file.text.normalize("NFKC"));
+}
+
 /** The first non-functional requirement of a document; one that is labelled so, if there is any. */
-export function firstNfr({ format, stories, requirements }: Document): Statement | undefined {
+export function firstNfr({ stories, requirements }: Document): Statement | undefined {
   const isQuality = ({ text }: Statement) => QUALITY.test(text.normalize("NFKC"));
   const stated = requirements.find((statement) => statement.nonFunctional) ?? requirements.find(isQuality);
-  // Our own format has a section for them. Others write them as stories or criteria.
-  if (stated || format === OWN_FORMAT) return stated;
+  // No format demands a section for them, so they may stand as stories or criteria.
+  if (stated) return stated;
   return stories.find(
     (story) =>
       QUALITY_TITLE.test(`${story.section ?? ""} ${story.title}`) || isQuality(story) || story.criteria.some(isQuality),

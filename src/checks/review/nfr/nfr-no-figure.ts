@@ -24,6 +24,8 @@ const DEGREES: readonly (readonly [quality: RegExp, example: Words])[] = [
 /** What a design is for is its reason, and asks for nothing more. */
 const PURPOSE =
   /(?: (?:to (?:ensure|enable|allow|keep)|so that|in order to|is designed to)|, (?:enabling|ensuring|allowing)) .*/i;
+const OF_SYSTEM =
+  /\b(?:shall|must|should) (?:be|respond|load|scale|perform) (?:\S{1,30} and )?\S{1,30}(?: \S{1,30})?\.?$|は(?:高速|迅速)(?:である|に(?:応答|動作)(?:する|し))(?:こと|なければならない)?。?$/i;
 const FIGURE =
   /(?<![a-z]-?)\d|\b(?:zero|one|two|three|four|five|six|seven|eight|nine|ten|twenty|thirty|hundred|thousand|million|half|twice)\b|sub-?second|[一二三四五六七八九十百千万][秒分時日件人年]/i;
 
@@ -75,5 +77,5 @@ export const nfrNoFigure: ReviewRule = {
 
 /** "The system shall be fast" is non-functional under any heading. */
 function isOfSystem(text: string): boolean {
-  return /\b(?:shall|must|should) (?:be|respond|load|scale|perform) \S{1,30}(?: \S{1,30})?\.?$/i.test(text);
+  return OF_SYSTEM.test(text);
 }

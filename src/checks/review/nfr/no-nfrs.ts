@@ -3,7 +3,7 @@ import type { Document } from "../../../spec/document.js";
 import { OWN_FORMAT } from "../../../spec/format.js";
 import type { ReviewRule } from "../rule.js";
 import { isKnownLanguage } from "../words.js";
-import { AREAS, describesBehaviourOnly, firstNfr, touchesQuality } from "./nfr-areas.js";
+import { AREAS, describesBehaviourOnly, firstNfr, setsQuality, touchesQuality } from "./nfr-areas.js";
 
 export const noNfrs: ReviewRule = {
   name: "no-nfrs",
@@ -32,8 +32,8 @@ export const noNfrs: ReviewRule = {
     const title = rows?.find(({ kind, level, line }) => kind === "heading" && level === 1 && line <= start)?.line;
     const examples = AREAS.map((area) => say(...area.example));
     yield {
-      // Only our own format has a section for them. Beside the others they often stand in a design document.
-      severity: first.format === OWN_FORMAT ? "P1" : "P2",
+      // Beside other formats they often stand in a design document. A target among the metrics or decisions is a start.
+      severity: first.format === OWN_FORMAT && !read.some(setsQuality) ? "P1" : "P2",
       category: "nfr",
       description:
         read.length === 1

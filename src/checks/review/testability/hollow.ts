@@ -14,6 +14,8 @@ const HOLLOW = new RegExp(
     String.raw`\b(?:is|are|be|gets?) (?:handled|dealt with|taken (?:care of|into account))${END}`,
     String.raw`\b(?:it|everything|the feature) (?:just |should |still )?works?${END}`,
     String.raw`\b(?:everything|the (?:result|output|behaviou?r)) (?:is|should be) (?:ok|okay|fine|right|correct|as expected)${END}`,
+    String.raw`\b(?:handled|processed) (?:internally|behind the scenes)${END}`,
+    "内部(?:で|的に)処理(?:される|する)(?:こと)?(?=。?$)",
     String.raw`\bnothing (?:goes wrong|breaks)\b|\bthere are no (?:problems|issues|bugs)${END}`,
     String.raw`(?<!% of )\b(?:users?|I|they) (?:shall |should |will |can )?(?:understands?|realises?|realizes?|(?:is|am|are|be) aware)\b`,
     "(?:正しく|正常に|適切に|問題なく|ちゃんと|きちんと|うまく|(?:期待|想定|仕様)(?:通り|どおり)に?)(?:動作|動く|機能|処理|対応|ハンドリング)",

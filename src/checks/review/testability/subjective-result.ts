@@ -13,6 +13,7 @@ export const SUBJECTIVE = new RegExp(
     String.raw`\b(?:is|are|be) ${DEGREE}(?:${TASTE}|intuitive|user[- ]friendly|easy to (?:use|read|understand|navigate))\b(?![ -](?:for|print|error|message))`,
     String.raw`\b(?:users?|customers?|they|I) (?:is|are|am) ${DEGREE}(?:happy|satisfied|pleased|delighted|impressed)\b`,
     String.raw`\b(?:visually|aesthetically) (?:pleasing|appealing|attractive)\b|\b(?:good|great|pleasant|delightful|smooth|seamless) (?:user )?experience\b`,
+    "(?:見た目|見栄え|使い勝手|操作感|デザイン)[がはの](?:[良よい]い|きれい|綺麗)",
     "(?:いい|良い|よい)感じ|心地よ[いく]|気持ち[よ良][いく]|快適|美し[いく]|違和感(?:が|の)?な[いく]|ストレス(?:なく|を感じ)|満足(?:する|できる|して)|魅力的|直感的|(?:使い|見|分かり|わかり)やすい(?:と感じ|こと|。|$)",
   ].join("|"),
   "i",

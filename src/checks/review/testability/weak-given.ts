@@ -4,7 +4,7 @@ import { nameOfCriterion, type ReviewRule, subjectOf } from "../rule.js";
 import { EXACT, findIn, givenOf, wordsOf } from "./parts.js";
 
 const UNREPEATABLE =
-  /\b(?:some|certain|normal|typical|usual|unusual|special|random|unknown|the right) (?:state|conditions?|circumstances|situations?)\b|\b(?:heavy|high|peak) (?:load|traffic)\b|\bat some point\b|\bfor a (?:while|long time)\b|\bsomething (?:has )?(?:goes|went|gone|is) wrong\b|(?:何らか|なんらか|特定|一定)の(?:状態|条件|状況)|^ある(?:状態|条件|状況)|高負荷|しばらく|長時間|たまたま/i;
+  /\b(?:some|certain|normal|typical|usual|unusual|special|random|unknown|the right) (?:state|conditions?|circumstances|situations?)\b|\b(?:heavy|high|peak) (?:load|traffic)\b|\bsome data\b|\bat some point\b|\bfor a (?:while|long time)\b|\bsomething (?:has )?(?:goes|went|gone|is) wrong\b|(?:何らか|なんらか|特定|一定)の(?:状態|条件|状況)|(?:何らかの|なんらかの|適当な)データ|^ある(?:状態|条件|状況)|高負荷|しばらく|長時間|たまたま/i;
 /** Words that hold for every test of every product. */
 const NO_STATE =
   /^(?:(?:the |an? )?(?:system|app|application|service|site|user)(?: (?:is (?:running|up|available|ready|working)|exists))?|I am a user|nothing|anything|none|n\/a|-|(?:システム|アプリ|ユーザー?)(?:が(?:起動|稼働|動作|存在)(?:している|する|中)|がいる)?|(?:特に)?なし)[ ,.、。]{0,3}$/i;

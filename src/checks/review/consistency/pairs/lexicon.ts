@@ -41,7 +41,7 @@ export const SYNONYMS =
   edit modify change update amend, view see seen, store save persist, choose select pick chosen, send sent transmit,
   keep kept retain, get obtain retrieve, start begin, all every each 全, multiple several, photo picture image,
   buy purchase, need require mandatory, login signin logon, logout signout, notify alert, system application app, 編集 変更 修正 更新,
-  削除 消去, 閲覧 参照, ユーザー 利用者, システム 本システム`);
+  after once, cart basket, 送信 送付 送, 検索 探, 削除 消去, 閲覧 参照, ユーザー 利用者, システム 本システム`);
 
 /** A word that denies another, and that other. */
 export const OPPOSITES: ReadonlyMap<string, string> = new Map(
