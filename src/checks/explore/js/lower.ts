@@ -95,7 +95,11 @@ function lowerNode(node: Node): Expr {
     case "augmented_assignment_expression":
       return { type: "assign", target: lower(field("left")), value: other([lower(field("right"))]) };
     case "for_in_statement": {
-      const over = field("operator")?.type === "of" ? lower(field("right")) : other([lower(field("right"))]);
+      const [right, line] = [lower(field("right")), lineOf(node)];
+      const key: Expr = { type: "text", text: "keys" };
+      const callee: Expr = { type: "member", object: { type: "name", name: "Object" }, key, line };
+      const isOf = field("operator")?.type === "of";
+      const over: Expr = isOf ? right : { type: "call", callee, args: [right], isNew: false, line };
       return { type: "loop", bindings: bindingsOf(field("left")), over, body: lower(field("body")) };
     }
     case "switch_statement": {

@@ -10,6 +10,9 @@ export const VIEWS = ["element", "Component", "lazy", "component", "render", "ge
 export function isRouteElement(node: Expr): boolean {
   if (node.type !== "element") return false;
   if (/^(?:\w+\.)?(?:Index)?Route$/.test(node.name)) return true;
+  // A wrapper of any name, such as `Private`, shows itself by taking a route's own attributes.
+  const keys = node.attributes.map(keyOf);
+  if (/^[A-Z]/.test(node.name) && keys.includes("path") && keys.includes("component")) return true;
   return /Route(?!r)/.test(node.name) && node.attributes.some((entry) => !entry.key || keyOf(entry) === "path");
 }
 

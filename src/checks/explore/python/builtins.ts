@@ -1,5 +1,6 @@
 import { MAX_ITEMS } from "../trace/builtins.js";
 import { bag, force, is, member, native, type Site, UNKNOWN, type Value } from "../trace/values.js";
+import { anyOf } from "./choices.js";
 import { argOf, outsideOf, stringsOf } from "./outside.js";
 
 const MAX_TEXT = 2000;
@@ -25,6 +26,13 @@ export function builtinMethod(self: Value, key: string): Value {
     });
   }
   if (!is(self, "bag") || self.behind.length > 0 || self.props.has(key)) return undefined;
+  if (key === "get") {
+    return native(([given, fallback]) => {
+      const name = force(given);
+      if (typeof name === "string") return self.props.get(name) ?? fallback ?? UNKNOWN;
+      return anyOf([...self.props.values(), ...(fallback ? [fallback] : [])]);
+    });
+  }
   if (key === "items") return native(() => [...self.props]);
   return key === "values" ? native(() => [...self.props.values()]) : undefined;
 }
@@ -70,6 +78,7 @@ export function knownResult(path: string, args: Value[], site: Site): Value {
   if (/^builtins\.(?:list|tuple|sorted|str)$/.test(path)) return args.length === 0 ? [] : (first ?? UNKNOWN);
   if (path === "builtins.dict" && args.length === 0) return site.named ?? bag();
   if (/^django\.utils\.translation\.u?gettext/.test(path)) return first ?? UNKNOWN;
+  if (path.endsWith(".format_suffix_patterns")) return argOf({ args, site }, "urlpatterns", 0);
   if (path === "typing.cast") return second ?? UNKNOWN;
   if (path !== "builtins.getattr") return undefined;
   const key = force(second);

@@ -2,7 +2,8 @@ import { posix } from "node:path";
 import type { SourceFile } from "../../../repo/cite.js";
 import { lastName } from "../syntax/read.js";
 import { type Expr, nameOf } from "../syntax/syntax.js";
-import { force, lazy, member, type Scope, UNKNOWN, type Value } from "../trace/values.js";
+import { force, is, lazy, member, type Scope, UNKNOWN, type Value } from "../trace/values.js";
+import { anyOf } from "./choices.js";
 import { sharedLength } from "./modules.js";
 import type { Program } from "./program.js";
 
@@ -15,6 +16,10 @@ export function refineSetting(program: Program, code: Expr, value: Value, scope:
   if (code.type === "member" && /^\w+(?:\.\w+)+\.value$/.test(nameOf(code))) {
     // A member of an enum is traced as its value.
     return program.tracer.valueIn(code.object, scope);
+  }
+  if (code.type === "member" && code.key.type !== "text" && code.object.type === "name" && is(value, "unknown")) {
+    const table = force(scope.get(code.object.name));
+    if (is(table, "bag") && table.behind.length === 0) return anyOf([...table.props.values()]);
   }
   if (code.type !== "member" || !KEY.test(lastName(code)) || !HOLDER.test(nameOf(code.object))) return value;
   return lazy(() => {

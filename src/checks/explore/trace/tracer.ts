@@ -221,7 +221,10 @@ export class Tracer {
     }
     const [self, key] = [call.callee.object, call.callee.key].map((part) => force(this.#evaluate(part, scope)));
     const args = this.#data.list(call.args, scope);
-    if (typeof key !== "string") return is(self, "native") ? this.#call(self.get?.(""), args, site) : UNKNOWN;
+    if (typeof key !== "string") {
+      const callee = is(self, "native") ? self.get?.("") : this.host.refine?.(call.callee, UNKNOWN, scope);
+      return this.#call(callee, args, site);
+    }
     if (self === undefined || is(self, "unknown")) this.host.onUntraced(key, args, site);
     const builtin = builtinMethod(self, key, (callee, values) => this.#call(callee, values, site));
     return this.#call(builtin ?? this.host.builtin?.(self, key) ?? pick(self, key), args, site, self);
