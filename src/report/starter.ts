@@ -1,6 +1,6 @@
 import type { FactDraft } from "../reduce/shapes.js";
 import type { Say } from "../text/locale.js";
-import { byText, groupBy } from "../text/strings.js";
+import { byText } from "../text/strings.js";
 import { blocks, bullets, code, place, text } from "./markdown.js";
 import { groupOf } from "./route-groups.js";
 
@@ -10,7 +10,7 @@ export function starterDocument(name: string, facts: readonly FactDraft[], say: 
   const list = (kind: string, heading: string) => {
     const routes = facts.filter((fact) => fact.kind === kind).sort((a, b) => byText(groupOf(a), groupOf(b)));
     const item = ({ key, evidence: [first] }: FactDraft) => `[ ] ${code(key)}${first ? ` (${place(first)})` : ""}`;
-    return routes.length > 0 && [`### ${heading}`, bullets([...groupBy(routes, groupOf).values()].flat().map(item))];
+    return routes.length > 0 && [`### ${heading}`, bullets(routes.map(item))];
   };
   const lists = [list("endpoint", say("Endpoints", "エンドポイント")), list("page", say("Pages", "ページ"))];
   return blocks(

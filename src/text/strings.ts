@@ -95,3 +95,10 @@ export function parseOrUndefined(text: string): unknown {
     return undefined;
   }
 }
+
+/** How many code units two texts have in common at their start. */
+export function sharedLength(a: string, b: string): number {
+  let length = 0;
+  while (length < a.length && a[length] === b[length]) length++;
+  return length;
+}

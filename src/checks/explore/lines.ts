@@ -44,11 +44,6 @@ export function citeWords(file: SourceFile, line: number, words: string): Eviden
   return { path: file.path, line, quote: cite(sourceFile(file.path, words), 1).quote };
 }
 
-/** The folder of a path, ending in a slash, or "" for the root. */
-export function folderIn(path: string): string {
-  return path.slice(0, path.lastIndexOf("/") + 1);
-}
-
 /** A line that starts with a word, so neither a comment nor a lone bracket. */
 export const CODE_LINE = /^[\p{L}@<]/u;
 

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import type { SourceFile } from "../../../repo/cite.js";
-import { groupBy } from "../../../text/strings.js";
+import { groupBy, sharedLength } from "../../../text/strings.js";
 import type { Survey } from "../survey.js";
 import type { Parse } from "../syntax/parser.js";
 import { decoratorOf, itemsOf, keyOf, optionOf } from "../syntax/read.js";
@@ -145,10 +145,4 @@ export function packageOf({ text }: SourceFile): string {
 
 function enclosing(type: JavaType | undefined): JavaType[] {
   return type ? [type, ...enclosing(type.outer)] : [];
-}
-
-function sharedLength(a: string, b: string): number {
-  let length = 0;
-  while (length < a.length && a[length] === b[length]) length++;
-  return length;
 }

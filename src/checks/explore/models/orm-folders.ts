@@ -1,3 +1,4 @@
+import { folderOf } from "../../../repo/paths.js";
 import type { Survey } from "../survey.js";
 import { SCRIPT } from "../syntax/languages.js";
 
@@ -26,7 +27,7 @@ const MODELS: [path: RegExp, sign: RegExp, also?: RegExp][] = [
  */
 export function coveredByOrm(survey: Survey): (path: string) => boolean {
   const workspaces = survey.manifests
-    .map(({ file, ecosystem }) => ({ folder: file.path.slice(0, file.path.lastIndexOf("/") + 1), ecosystem }))
+    .map(({ file, ecosystem }) => ({ folder: folderOf(file.path), ecosystem }))
     .sort((a, b) => b.folder.length - a.folder.length);
   const workspaceOf = (path: string) => workspaces.find(({ folder }) => path.startsWith(folder)) ?? ROOT;
   const models = MODELS.flatMap(([path, sign, also]) =>

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { groupBy } from "../../../text/strings.js";
+import { groupBy, sharedLength } from "../../../text/strings.js";
 import type { Expr } from "../syntax/syntax.js";
 
 /** A project may well have a `django.py` or a `flask/` folder of its own, which is not what it imports by that name. */
@@ -50,12 +50,6 @@ export function createModules(paths: readonly string[]): Modules {
       return all.has(module) ? module : undefined;
     },
   };
-}
-
-export function sharedLength(a: string, b: string): number {
-  let length = 0;
-  while (length < a.length && a[length] === b[length]) length++;
-  return length;
 }
 
 /** The statements of a module, with those under an `if` or a `try`. */

@@ -1,10 +1,10 @@
 import { posix } from "node:path";
 import type { SourceFile } from "../../../repo/cite.js";
+import { sharedLength } from "../../../text/strings.js";
 import { lastName } from "../syntax/read.js";
 import { type Expr, nameOf } from "../syntax/syntax.js";
 import { force, is, lazy, member, type Scope, UNKNOWN, type Value } from "../trace/values.js";
 import { anyOf } from "./choices.js";
-import { sharedLength } from "./modules.js";
 import type { Program } from "./program.js";
 
 const HOLDER = /(?:settings|config|conf|cfg)(?:\(\))?(?:\.\w+)?$/i;

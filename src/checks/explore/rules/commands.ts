@@ -1,8 +1,9 @@
 import type { Evidence, FactDraft } from "../../../reduce/shapes.js";
 import { cite, type SourceFile } from "../../../repo/cite.js";
+import { folderOf } from "../../../repo/paths.js";
 import { clip, uniqueBy } from "../../../text/strings.js";
 import { type Found, fact } from "../facts.js";
-import { CODE_LINE, citeFirst, folderIn } from "../lines.js";
+import { CODE_LINE, citeFirst } from "../lines.js";
 import { jsonEntries } from "../manifests/json.js";
 import type { Manifest } from "../manifests/manifest.js";
 import { Toml } from "../manifests/toml.js";
@@ -63,20 +64,20 @@ function script(name: string, folder: string, command: string, evidence: Evidenc
 }
 
 function usual({ manifests, paths, repo }: Survey): FactDraft[] {
-  const solutions = paths.filter((path) => /\.slnx?$/.test(path)).map(folderIn);
-  const folderOf = ({ ecosystem, file: { path } }: Manifest) =>
+  const solutions = paths.filter((path) => /\.slnx?$/.test(path)).map(folderOf);
+  const homeOf = ({ ecosystem, file: { path } }: Manifest) =>
     (ecosystem === "dotnet" ? solutions.find((folder) => path.startsWith(folder)) : undefined) ??
-    folderIn(path).replace(/(?<=^|\/)(?:requirements|gradle)\/$/, "");
-  const roots = uniqueBy(manifests, (one) => `${one.ecosystem} ${folderOf(one)}`);
+    folderOf(path).replace(/(?<=^|\/)(?:requirements|gradle)\/$/, "");
+  const roots = uniqueBy(manifests, (one) => `${one.ecosystem} ${homeOf(one)}`);
   return roots.flatMap((manifest) => {
     const { ecosystem } = manifest;
-    const [folder, commandsOf] = [folderOf(manifest), USUAL[ecosystem]];
+    const [folder, commandsOf] = [homeOf(manifest), USUAL[ecosystem]];
     if (!commandsOf) return [];
-    const kin = manifests.filter((one) => one.ecosystem === ecosystem && folder.startsWith(folderOf(one)));
+    const kin = manifests.filter((one) => one.ecosystem === ecosystem && folder.startsWith(homeOf(one)));
     const here = kin.filter(
-      (one) => folderOf(one) === folder && (one.dependencies.length > 0 || !one.file.path.endsWith(".json")),
+      (one) => homeOf(one) === folder && (one.dependencies.length > 0 || !one.file.path.endsWith(".json")),
     );
-    if (NESTED.includes(ecosystem) && kin.some((one) => folderOf(one) !== folder)) return [];
+    if (NESTED.includes(ecosystem) && kin.some((one) => homeOf(one) !== folder)) return [];
     const evidence = here[0] && citeFirst(here[0].file, /^<project\b/i, CODE_LINE);
     const commands = commandsOf({
       has: (path) => repo.has(folder + path),
@@ -90,7 +91,7 @@ function usual({ manifests, paths, repo }: Survey): FactDraft[] {
 
 function declared({ file, ecosystem }: Manifest): FactDraft[] {
   const named = (name: string, command: string, line: number) =>
-    command === "" ? [] : script(name, folderIn(file.path), command, cite(file, line, name));
+    command === "" ? [] : script(name, folderOf(file.path), command, cite(file, line, name));
   if (ecosystem === "composer") {
     const entries = jsonEntries(file);
     const lists = ["build", "test", "dev", "lint"].flatMap((name) => {
@@ -118,7 +119,7 @@ function targets(file: SourceFile): FactDraft[] {
     const end = next.findIndex((line) => /^[^\s#]/.test(line));
     const recipe = next.slice(0, end < 0 ? undefined : end).map((line) => line.trim().replace(/^[@-]+/, ""));
     const command = recipe.find((line) => line !== "" && !/^(?:#|echo\b|printf\b)/.test(line)) ?? rest.trim();
-    return script(`${tool} ${name}`, folderIn(file.path), command, cite(file, index + 1));
+    return script(`${tool} ${name}`, folderOf(file.path), command, cite(file, index + 1));
   });
   const isMain = ({ key }: FactDraft) => Number(/^\w+ (?:all|build|test|check|lint|run|dev)(?: |$)/.test(key));
   return found.sort((a, b) => isMain(b) - isMain(a)).slice(0, MAX_TARGETS);

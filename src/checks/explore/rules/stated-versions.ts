@@ -1,9 +1,9 @@
 import type { Confidence, FactDraft } from "../../../reduce/shapes.js";
 import { rangeOf, rangesMeet } from "../../../reduce/versions.js";
 import { cite } from "../../../repo/cite.js";
+import { folderOf } from "../../../repo/paths.js";
 import { groupBy, uniqueBy } from "../../../text/strings.js";
 import { type Found, fact } from "../facts.js";
-import { folderIn } from "../lines.js";
 import { mentions } from "../stated/readme.js";
 import { imaged, pinned, type Statement } from "../stated/runtimes.js";
 import type { Survey } from "../survey.js";
@@ -21,7 +21,7 @@ const TWO_NUMBERS = ["python", "ruby", "go", "php", "rust"];
 /** Their manifests name the oldest version that will do. */
 const FLOORS = /(?:go\.mod|Cargo\.toml|pom\.xml|\.gradle(?:\.kts)?)$/;
 
-const folderOf = ({ evidence }: Statement) => folderIn(evidence.path);
+const homeOf = ({ evidence }: Statement) => folderOf(evidence.path);
 
 export function find(survey: Survey): Found {
   const declared = survey.manifests.flatMap(({ facts }) =>
@@ -30,15 +30,15 @@ export function find(survey: Survey): Found {
     ),
   );
   const [pins, images] = [pinned(survey), imaged(survey)];
-  const projects = new Set(survey.manifests.map(({ file }) => folderIn(file.path)));
+  const projects = new Set(survey.manifests.map(({ file }) => folderOf(file.path)));
   const disputes = [...pins, ...images].flatMap((rival): Dispute[] => {
-    const own = folderOf(rival);
+    const own = homeOf(rival);
     const folder = projects.has(own) ? own : own.replace(/(?<=^|\/)\.?docker\/$/, "");
     const surer = [...declared, ...(pins.includes(rival) ? [] : pins)].filter(({ key }) => key === rival.key);
-    const beside = surer.filter((one) => folderOf(one) === folder);
+    const beside = surer.filter((one) => homeOf(one) === folder);
     // As for a version manager, a pin above holds for a workspace that states nothing itself.
-    const above = surer.filter((one) => pins.includes(one) && projects.has(folder) && folder.startsWith(folderOf(one)));
-    const nearest = above.sort((a, b) => folderOf(b).length - folderOf(a).length).slice(0, 1);
+    const above = surer.filter((one) => pins.includes(one) && projects.has(folder) && folder.startsWith(homeOf(one)));
+    const nearest = above.sort((a, b) => homeOf(b).length - homeOf(a).length).slice(0, 1);
     const holder = (beside.length > 0 ? beside : nearest).find((one) => !agree(one, rival));
     return holder ? [{ holder, rival, confidence: "medium" }] : [];
   });
@@ -61,14 +61,14 @@ export function find(survey: Survey): Found {
 function againstReadmes(survey: Survey, runtimes: Statement[], projects: ReadonlySet<string>): Dispute[] {
   const readmes = survey
     .files(/(?:^|\/)readme(?:[._-][a-z]{2}(?:[-_][a-z]{2})?)?(?:\.(?:md|markdown|rst|txt))?$/i)
-    .filter(({ path }) => !path.includes("/") || projects.has(folderIn(path)));
+    .filter(({ path }) => !path.includes("/") || projects.has(folderOf(path)));
   return readmes.flatMap((readme) =>
     [...groupBy(mentions(readme), ({ keys }) => keys[0]).values()].flatMap((said): Dispute[] => {
       const [{ keys, value, evidence }] = said;
       const actual = [...runtimes.filter(({ key }) => keys.includes(key)), ...packages(survey, keys)].filter((one) =>
-        folderOf(one).startsWith(folderIn(readme.path)),
+        homeOf(one).startsWith(folderOf(readme.path)),
       );
-      const [holder] = actual.sort((a, b) => folderOf(a).length - folderOf(b).length);
+      const [holder] = actual.sort((a, b) => homeOf(a).length - homeOf(b).length);
       // A README may speak of any one workspace, and of other versions besides the present one.
       if (!holder || actual.some((one) => said.some((mention) => agree(one, { ...one, ...mention })))) return [];
       return [{ holder, rival: { ...holder, value, evidence }, confidence: "low" }];

@@ -1,5 +1,6 @@
 import { cite } from "../../../repo/cite.js";
 import type { Statement } from "../../../spec/document.js";
+import { statementsOf } from "../consistency/series.js";
 import { type ReviewRule, subjectOf, type Words } from "../rule.js";
 import { ownWords } from "../words.js";
 
@@ -32,8 +33,8 @@ export function hazardRule(rule: Omit<ReviewRule, "check">, hazards: readonly Ha
   return {
     ...rule,
     *check({ documents, say }) {
-      for (const { file, stories, requirements } of documents) {
-        for (const statement of [...stories.flatMap((story) => [story, ...story.criteria]), ...requirements]) {
+      for (const document of documents) {
+        for (const statement of statementsOf(document)) {
           const found = hazardIn(statement);
           if (!found) continue;
           const { hazard, words, line = statement.line } = found;
@@ -45,7 +46,7 @@ export function hazardRule(rule: Omit<ReviewRule, "check">, hazards: readonly Ha
               `この要件は${hazard.fault[1]}（「${words}」）。`,
             ),
             fix: say(...hazard.fix),
-            evidence: [cite(file, line, words)],
+            evidence: [cite(document.file, line, words)],
             return_phase: 2,
             subject: subjectOf(statement),
           };
