@@ -1,5 +1,6 @@
 import { Command, InvalidArgumentError, Option } from "commander";
 import { VERSION } from "../config/packaged.js";
+import { type AddCommand, addPlanCommands } from "./plan-commands.js";
 import type { CommandName } from "./views/view.js";
 
 /** Commander's options, which it cannot type. Each operation checks its own input. */
@@ -23,8 +24,7 @@ export function buildProgram(perform: Perform): Command {
     .configureOutput({ outputError: () => {} })
     .exitOverride();
 
-  /** @param argumentNames the operation's names for the positional arguments */
-  const add = (parent: Command, usage: string, about: string, name: CommandName, ...argumentNames: string[]) =>
+  const add: AddCommand = (parent, usage, about, name, ...argumentNames) =>
     parent
       .command(usage)
       .description(about)
@@ -45,11 +45,6 @@ export function buildProgram(perform: Perform): Command {
       .option("--no-cache", "ask the model and parse the code again, whatever the cache holds");
   const estimable = (command: Command) =>
     spending(command).option("--dry-run", "estimate calls, tokens and cost, and spend nothing");
-  const deciding = (command: Command) =>
-    command
-      .option("--all", "every pending diff (to approve: every VALID one)")
-      .option("--option <option>", "the option chosen, for an approval request")
-      .option("--comment <text>", "a note for the log");
 
   program.commandsGroup("Work:");
   estimable(
@@ -137,12 +132,7 @@ export function buildProgram(perform: Perform): Command {
   add(org, "prompt <name>", "show an anima's whole system prompt", "prompt", "name");
   add(program, "doctor", "check the config, roles, endpoint and model", "doctor");
 
-  program.commandsGroup("Plan:");
-  const plan = add(program, "plan", "show the plan", "plan");
-  add(plan, "import <file>", "add nodes from JSON, YAML, CSV or a markdown checklist", "importPlan", "file");
-  add(program, "diffs", "list the changes that await a decision", "diffs").option("--all", "the decided ones too");
-  deciding(add(program, "approve [ids...]", "approve diffs or approval requests", "approve", "ids"));
-  deciding(add(program, "reject [ids...]", "reject diffs or approval requests", "reject", "ids"));
+  addPlanCommands(program, add);
 
   program.commandsGroup("Runs:");
   add(program, "runs", "list the runs", "runs");

@@ -1,5 +1,4 @@
 import * as z from "zod";
-import { StoredDiff } from "../plan/shapes.js";
 import { Spend, Usage } from "../run/ledger.js";
 
 /** The outputs that only operations have. */
@@ -115,13 +114,6 @@ export const CostView = z.object({
   unanswered: z.object({ calls: z.number(), tokens: z.number(), usd: z.number() }),
 });
 export type CostView = z.infer<typeof CostView>;
-
-export const Decided = z.object({
-  diffs: z.array(StoredDiff),
-  requests: z.array(z.object({ id: z.string(), run_id: z.string(), state: z.string() })),
-  warnings: z.array(z.string()),
-});
-export type Decided = z.infer<typeof Decided>;
 
 export const Check = z.object({
   name: z.string(),

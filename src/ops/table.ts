@@ -3,52 +3,20 @@ import { LogEvent } from "../log/event.js";
 import { DIRECTIONS } from "../log/lineage.js";
 import { Verification } from "../log/read.js";
 import { Letter } from "../mail/state.js";
-import { Plan, StoredDiff } from "../plan/shapes.js";
 import { Severity } from "../reduce/shapes.js";
 import { StoryNode } from "../report/why.js";
-import type { Driver } from "../swarm/drive.js";
 import { BudgetCaps } from "../swarm/request.js";
 import { Result } from "../swarm/result.js";
+import { operation } from "./operation.js";
+import { planOperations } from "./plan-table.js";
 import { Metadata, RunCommand } from "./run-commands.js";
 import { EventsQuery, LineageQuery, LineageView, RunDetail, RunSummary } from "./run-views.js";
-import {
-  Check,
-  CostView,
-  Decided,
-  Estimate,
-  OrgView,
-  RulesView,
-  RunView,
-  SpecView,
-  StatusView,
-  Waived,
-} from "./shapes.js";
-
-/** What a door knows about the caller. */
-export interface Context extends Driver {
-  /** Hears each event of a log that is being followed. */
-  readonly onEvent?: (event: LogEvent) => void;
-  /** Set by a daemon: reads the config again, and refreshes the reports. */
-  readonly reload?: () => Promise<Result>;
-}
-
-type Handler<Input, Output> = (context: Context, input: Input) => Output | Promise<Output>;
-
-function operation<Shape extends z.ZodRawShape, Output extends z.ZodType>(
-  shape: Shape,
-  output: Output,
-  load: () => Promise<Handler<z.infer<z.ZodObject<Shape>>, z.infer<Output>>>,
-) {
-  const input = z.object(shape);
-  const call = async (context: Context, given: z.input<typeof input>) => (await load())(context, input.parse(given));
-  return { input, output, call };
-}
+import { Check, CostView, Estimate, OrgView, RulesView, RunView, SpecView, StatusView, Waived } from "./shapes.js";
 
 const setup = () => import("./handlers/setup.js");
 const org = () => import("./handlers/org.js");
 const jobs = () => import("./handlers/jobs.js");
 const team = () => import("./handlers/team.js");
-const plan = () => import("./handlers/plan.js");
 const runs = () => import("./handlers/runs.js");
 const reads = () => import("./handlers/run-reads.js");
 const logs = () => import("./handlers/logs.js");
@@ -57,13 +25,6 @@ const Names = z.array(z.string());
 const run = z.string().optional();
 const since = z.string().optional();
 const spending = { budget: BudgetCaps.optional(), cache: z.boolean().optional() };
-const deciding = {
-  ids: Names,
-  all: z.boolean().optional(),
-  option: z.string().optional(),
-  comment: z.string().optional(),
-};
-const Diffs = z.array(StoredDiff);
 
 /** Everything that AnimaWorks can be asked to do. Each door only parses, calls one of these, and prints. */
 export const operations = {
@@ -161,15 +122,7 @@ export const operations = {
     async () => (await team()).inbox,
   ),
 
-  plan: operation({}, Plan, async () => (await plan()).show),
-  importPlan: operation(
-    { file: z.string() },
-    Plan.extend({ added: z.number(), updated: z.number() }),
-    async () => (await plan()).importFile,
-  ),
-  diffs: operation({ all: z.boolean().optional() }, z.object({ diffs: Diffs }), async () => (await plan()).diffs),
-  approve: operation(deciding, Decided, async () => (await plan()).approve),
-  reject: operation(deciding, Decided, async () => (await plan()).reject),
+  ...planOperations,
 
   runs: operation({}, z.object({ runs: z.array(RunView) }), async () => (await runs()).list),
   status: operation({ run }, StatusView, async () => (await runs()).status),
@@ -252,5 +205,6 @@ export const operations = {
   ),
 };
 
+export type { Context } from "./operation.js";
 export type Operations = typeof operations;
 export type OutputOf<Name extends keyof Operations> = z.infer<Operations[Name]["output"]>;

@@ -6,7 +6,7 @@ import { Run } from "../../run/run.js";
 import { surveyRuns } from "../../run/survey.js";
 import { type Invocation, openProject } from "../../swarm/project.js";
 import { readText } from "../../text/file.js";
-import type { Decided } from "../shapes.js";
+import type { Decided } from "../plan-table.js";
 
 function open(invocation: Invocation) {
   const project = openProject(invocation);

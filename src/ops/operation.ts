@@ -1,0 +1,24 @@
+import * as z from "zod";
+import type { LogEvent } from "../log/event.js";
+import type { Driver } from "../swarm/drive.js";
+import type { Result } from "../swarm/result.js";
+
+/** What a door knows about the caller. */
+export interface Context extends Driver {
+  /** Hears each event of a log that is being followed. */
+  readonly onEvent?: (event: LogEvent) => void;
+  /** Set by a daemon: reads the config again, and refreshes the reports. */
+  readonly reload?: () => Promise<Result>;
+}
+
+type Handler<Input, Output> = (context: Context, input: Input) => Output | Promise<Output>;
+
+export function operation<Shape extends z.ZodRawShape, Output extends z.ZodType>(
+  shape: Shape,
+  output: Output,
+  load: () => Promise<Handler<z.infer<z.ZodObject<Shape>>, z.infer<Output>>>,
+) {
+  const input = z.object(shape);
+  const call = async (context: Context, given: z.input<typeof input>) => (await load())(context, input.parse(given));
+  return { input, output, call };
+}
