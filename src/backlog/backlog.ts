@@ -13,8 +13,10 @@ import {
   type Outcome,
   type Selection,
 } from "./decide-diffs.js";
+import { decideAdd, decideSet, type Edit, type Edited } from "./decide-edit.js";
 import { decideImport } from "./decide-import.js";
 import { decideSync } from "./decide-sync.js";
+import { decideUndo } from "./decide-undo.js";
 import type { Decision } from "./decision.js";
 import { type Cause, evolve, initial, planOf, type State } from "./state.js";
 
@@ -52,9 +54,25 @@ export class Backlog {
     return planOf(this.#journal.refresh());
   }
 
-  /** Every diff, oldest first. The pending ones are validated against the plan as it is now. */
+  /** Every diff, oldest first, and those of one report by rank. The pending ones are validated against the plan as it is now. */
   diffs(): StoredDiff[] {
     return listDiffs(this.#journal.refresh(), this.#say);
+  }
+
+  /** The ids of the diffs that stand decided, the latest decision first. */
+  get decided(): string[] {
+    const all = [...this.#journal.refresh().proposals.values()];
+    const turns = all.flatMap(({ diff, verdict }) => (verdict ? [{ id: diff.diff_id, turn: verdict.turn }] : []));
+    return turns.sort((a, b) => b.turn - a.turn).map(({ id }) => id);
+  }
+
+  /** Without an id, it takes the first free one of `T-1`, `T-2`… */
+  add({ id, ...fields }: Edit & { id?: string }): Promise<Edited> {
+    return this.#commit((state) => decideAdd(state, id, fields, this.#say));
+  }
+
+  set(id: string, edit: Edit): Promise<Edited> {
+    return this.#commit((state) => decideSet(state, id, edit, this.#say));
   }
 
   /** Counts nodes. Pass what `parsePlan` gave as it is: a copy no longer knows its rows. */
@@ -80,6 +98,13 @@ export class Backlog {
   /** Gives the diffs that this call rejected. */
   reject(which: Selection, { comment }: { comment?: string } = {}): Promise<Outcome> {
     return this.#commit((state) => decideRejection(state, which, comment ?? null, this.#say));
+  }
+
+  /** Gives the diffs that this call made pending again. */
+  async undo(ids: readonly string[], { comment }: { comment?: string } = {}): Promise<Outcome> {
+    const { undone, warnings } = await this.#commit((state) => decideUndo(state, ids, comment ?? null, this.#say));
+    const diffs = new Map(this.diffs().map((diff) => [diff.diff_id, diff]));
+    return { diffs: undone.flatMap((id) => diffs.get(id) ?? []), warnings };
   }
 
   async #commit<Result>(decide: (state: State) => Decision<Result>): Promise<Result> {

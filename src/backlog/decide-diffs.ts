@@ -1,4 +1,4 @@
-/** A diff's life: proposed, then applied or rejected, once. */
+/** A diff's life: proposed, then applied or rejected. */
 import { InputError } from "../errors.js";
 import { asStored, type Draft } from "../log/event.js";
 import { matchId } from "../log/ids.js";
@@ -19,6 +19,9 @@ export interface Outcome {
 /** Ids, unique prefixes of ids, or every pending diff. */
 export type Selection = readonly string[] | "all";
 
+/** How many ranked proposals a person is asked to decide at a time. */
+const SHORT_LIST = 15;
+
 export function listDiffs(state: State, say: Say): StoredDiff[] {
   const graph = new PlanGraph(planOf(state));
   return [...state.proposals.values()].map((proposal) => {
@@ -35,8 +38,9 @@ export function decideProposals(state: State, given: readonly Diff[], cause: Cau
   const graph = new PlanGraph(planOf(state));
   const [events, diffs, warnings]: [Draft[], StoredDiff[], string[]] = [[], [], []];
   const [ids, changes] = [new Set<string>(), new Set<string>()];
-  let decided = 0;
-  for (const [i, item] of asStored(given).entries()) {
+  let [decided, ranked, held] = [0, 0, 0];
+  const rankOf = (diff: Diff) => diff.generated_from?.rank ?? Number.MAX_VALUE;
+  for (const [i, item] of [...asStored(given).entries()].sort(([, a], [, b]) => rankOf(a) - rankOf(b))) {
     const diff = Diff.safeParse(item).data;
     const key = diff ? changeKey(diff) : "";
     if (changes.has(key)) continue;
@@ -58,6 +62,10 @@ export function decideProposals(state: State, given: readonly Diff[], cause: Cau
       continue;
     }
     changes.add(key);
+    if (diff.generated_from.rank !== undefined && ++ranked > SHORT_LIST && !twin) {
+      held++;
+      continue;
+    }
     diffs.push({ ...(twin?.diff ?? diff), status: "pending", validation });
     if (twin) continue;
     ids.add(diff.diff_id.toLowerCase());
@@ -66,6 +74,14 @@ export function decideProposals(state: State, given: readonly Diff[], cause: Cau
       type: "diff.proposed",
       payload: { diff, validation, closes_cycle: closesCycle(diff, graph) },
     });
+  }
+  if (held > 0) {
+    warnings.push(
+      say(
+        `Held back ${count(held, "lower-ranked proposal")}. Decide these, and \`animaworks organize\` brings the next.`,
+        `順位の低い提案 ${held} 件を見送りました。今の提案を判断してから \`animaworks organize\` を実行すると、続きを提案します。`,
+      ),
+    );
   }
   if (decided > 0) {
     warnings.push(
@@ -99,11 +115,15 @@ export function decideApproval(state: State, which: Selection, comment: string |
     if (validation.result === "INVALID" || isStale(proposal, graph)) {
       throw new InputError(
         "stale_diff",
-        `The diff ${diff.diff_id} no longer fits the plan: ${faults.join("; ")}. Nothing was changed. Reject it instead.`,
+        say(
+          `The diff ${diff.diff_id} no longer fits the plan: ${faults.join("; ")}. Nothing was changed. Reject it instead.`,
+          `Diff ${diff.diff_id} は現在のプランに合いません: ${faults.join("。")}。何も変更していません。却下してください。`,
+        ),
       );
     }
     for (const warning of validation.warnings) warnings.push(`${diff.diff_id}: ${warning}`);
-    const added = additionsOf(diff, graph.nodes);
+    const isOthers = (id: string) => (state.retired.get(id) ?? diff.diff_id) !== diff.diff_id;
+    const added = additionsOf(diff, { has: (id) => graph.nodes.has(id) || isOthers(id) });
     graph.add(added);
     events.push(verdictEvent("diff.applied", proposal, { comment, validation, added }));
     diffs.push({ ...diff, status: "applied", validation });
@@ -130,27 +150,37 @@ function verdictEvent(type: string, { diff, event_id, run_id }: Proposal, fields
 
 /** Deciding a diff the same way again is harmless; deciding it the other way is refused. */
 function select(state: State, which: Selection, to: Proposal["status"], say: Say) {
-  const chosen = which === "all" ? [...state.proposals.values()] : [...new Set(which.map((id) => find(state, id)))];
+  const chosen =
+    which === "all" ? [...state.proposals.values()] : [...new Set(which.map((id) => findDiff(state, id, say)))];
   const warnings: string[] = [];
   for (const { diff, status } of which === "all" ? [] : chosen) {
     if (status === "pending") continue;
+    const done = status === "applied" ? "適用" : "却下";
     if (status !== to) {
       throw new InputError(
         "already_decided",
-        `The diff ${diff.diff_id} was already ${status}, so nothing was changed. "animaworks diffs" lists the pending ones.`,
+        say(
+          `The diff ${diff.diff_id} was already ${status}, so nothing was changed. "animaworks undo ID" makes it pending again.`,
+          `Diff ${diff.diff_id} は既に${done}されているため、何も変更していません。"animaworks undo ID" で判断待ちに戻せます。`,
+        ),
       );
     }
-    const done = status === "applied" ? "適用" : "却下";
     warnings.push(say(`${diff.diff_id} was already ${status}.`, `${diff.diff_id} は既に${done}されています。`));
   }
   return { pending: chosen.filter((proposal) => proposal.status === "pending"), warnings };
 }
 
-function find({ proposals }: State, prefix: string): Proposal {
+export function findDiff({ proposals }: State, prefix: string, say: Say): Proposal {
   const proposal =
     proposals.get(prefix.toLowerCase()) ?? proposals.get(matchId(prefix, proposals.keys(), "diff") ?? "");
   if (proposal) return proposal;
-  throw new InputError("unknown_diff", `No diff has the id ${quote(prefix)}. "animaworks diffs --all" lists them.`);
+  throw new InputError(
+    "unknown_diff",
+    say(
+      `No diff has the id ${quote(prefix)}. "animaworks diffs --all" lists them.`,
+      `ID が ${quote(prefix)} の Diff はありません。"animaworks diffs --all" で確認してください。`,
+    ),
+  );
 }
 
 function closesCycle(diff: Diff, graph: PlanGraph): boolean {

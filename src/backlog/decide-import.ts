@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { asStored } from "../log/event.js";
 import { badRow, type ImportedPlan, type Row } from "../plan/formats/assemble.js";
-import { groupKey, relationKey } from "../plan/keys.js";
+import { keyOfGroup, keyOfRelation } from "../plan/keys.js";
 import { quote } from "../plan/loose.js";
 import { type Group, Plan, type PlanNode } from "../plan/shapes.js";
 import { fold, groupBy, listSome, uniqueBy } from "../text/strings.js";
@@ -19,9 +19,7 @@ export function decideImport(state: State, given: ImportedPlan): Decision<{ adde
   });
 
   const changed = nodes.filter((node) => !isDeepStrictEqual(node, state.nodes.get(node.id)));
-  const relations = unseen(plan.relations, state.relations, (it) =>
-    relationKey(it.from_node_id, it.to_node_id, it.relation_type),
-  );
+  const relations = unseen(plan.relations, state.relations, keyOfRelation);
   const listed = plan.groups.map((group) => ({ ...group, node_ids: [...new Set(group.node_ids)] }));
   const groups = unseen(listed, state.groups, keyOfGroup);
   const updated = changed.filter((node) => state.nodes.has(node.id)).length;
@@ -39,13 +37,10 @@ function merged(old: PlanNode | undefined, node: PlanNode, row: Row | undefined)
   const next = { ...old, ...node };
   if (!row) return next;
   if (row.context === undefined) next.context = old.context;
+  if (row.criteria?.length === 0) delete next.criteria;
   if (row.parent === undefined) next.parent_id = old.parent_id;
   if (!row.status && !(row.unchecked && old.status === "DONE")) next.status = old.status;
   return next;
-}
-
-function keyOfGroup(group: Group): string {
-  return groupKey(group.group_label, group.node_ids);
 }
 
 function unseen<T>(items: readonly T[], stored: ReadonlyMap<string, T>, keyOf: (item: T) => string): T[] {
@@ -77,7 +72,10 @@ function check(state: State, plan: Plan, placeOf: (list: keyof Plan, index: numb
   const find = (id: string) => incoming.get(id) ?? state.nodes.get(id);
   const mustExist = (place: string, what: string, id: string) => {
     if (find(id)) return;
-    throw badRow(place, `the ${what} ${quote(id)} is neither in the file nor in the plan. Add it, or mend the id.`);
+    throw badRow(
+      place,
+      `the ${what} ${quote(id)} is neither in the file nor in the plan. Add it, mend the id, or leave such links out with --lenient.`,
+    );
   };
   for (const [i, { parent_id }] of plan.nodes.entries()) {
     if (parent_id !== null) mustExist(placeOf("nodes", i), "parent", parent_id);

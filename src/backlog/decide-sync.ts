@@ -3,11 +3,12 @@ import { isDeepStrictEqual } from "node:util";
 import type { StoryNode } from "../checks/organize/rule.js";
 import { asStored } from "../log/event.js";
 import { freeId, isDistinctiveId } from "../plan/keys.js";
+import { tidy } from "../plan/loose.js";
 import type { PlanNode } from "../plan/shapes.js";
 import { FIRST_STATUS } from "../plan/status.js";
 import type { Document } from "../spec/document.js";
 import { maskSecrets } from "../text/secrets.js";
-import { fold, sha256, uniqueBy } from "../text/strings.js";
+import { fold, oneLine, sha256, uniqueBy } from "../text/strings.js";
 import type { Decision } from "./decision.js";
 import { matchStories, type Reading } from "./match-stories.js";
 import type { Cause, State, StoryLink } from "./state.js";
@@ -15,7 +16,7 @@ import type { Cause, State, StoryLink } from "./state.js";
 export function decideSync(state: State, documents: readonly Document[], cause: Cause): Decision<StoryNode[]> {
   const read = uniqueBy(documents, (document) => document.path).flatMap(({ path, stories }) =>
     stories.map((story) => {
-      const [title, text] = [maskSecrets(story.title).trim(), maskSecrets(story.text).trim()];
+      const [title, text] = [tidy(maskSecrets(story.title)), tidy(maskSecrets(story.text))];
       return { path, story, now: asStored<Reading>({ path, story_id: story.id, title, text }) };
     }),
   );
@@ -32,7 +33,15 @@ export function decideSync(state: State, documents: readonly Document[], cause: 
     const node_id = last?.node_id ?? ids.get(now) ?? freeId(readableId(now), (id) => taken.has(id), tried);
     taken.add(node_id);
     const old = state.nodes.get(node_id);
-    const link = { node_id, ...now, follows: last?.follows ?? !old };
+    const criteria = story.criteria
+      .map(({ id, text }) => oneLine(maskSecrets(id ? `${id}: ${text}` : text)))
+      .filter(Boolean);
+    const link = {
+      node_id,
+      ...now,
+      ...(criteria.length > 0 && { criteria: asStored(criteria) }),
+      follows: last?.follows ?? !old,
+    };
     if (!isDeepStrictEqual(link, state.links.get(node_id))) links.push(link);
     const node = nodeOf(link, story.line, old, last);
     if (link.follows && !isDeepStrictEqual(node, old)) nodes.push(node);
@@ -67,14 +76,16 @@ function claimOwnIds(state: State, stories: readonly Reading[], matches: Readonl
   return ids;
 }
 
-/** A title or context that the user has changed since the last reading stays theirs. */
+/** A title, context or criteria that the user has changed since the last reading stay theirs. */
 function nodeOf(link: StoryLink, line: number, old?: PlanNode, last?: StoryLink): PlanNode {
+  const criteria = old && !isDeepStrictEqual(old.criteria, last?.criteria) ? old.criteria : link.criteria;
   return {
     id: link.node_id,
     title: old && old.title !== last?.title ? old.title : link.title,
     context: old && old.context !== last?.text ? old.context : link.text,
     status: old?.status ?? FIRST_STATUS,
     parent_id: old?.parent_id ?? null,
+    ...(criteria && { criteria }),
     source: { path: link.path, line, story_id: link.story_id },
   };
 }

@@ -3,8 +3,8 @@ import * as z from "zod";
 import { BrokenLogError } from "../errors.js";
 import type { LogEvent } from "../log/event.js";
 import { changeKey } from "../plan/apply.js";
-import { groupKey, relationKey } from "../plan/keys.js";
-import { Diff, Group, Plan, PlanNode, type Relation, type StoredDiff, Validation } from "../plan/shapes.js";
+import { keyOfGroup, keyOfRelation } from "../plan/keys.js";
+import { Diff, Group, Plan, PlanNode, Relation, type StoredDiff, Validation } from "../plan/shapes.js";
 
 /** What a story said when it was last read, by which it is known again. */
 export const StoryLink = z.object({
@@ -13,6 +13,7 @@ export const StoryLink = z.object({
   story_id: z.string().nullable(),
   title: z.string(),
   text: z.string(),
+  criteria: z.array(z.string()).optional(),
   /** False for a node that the user imported: the story never changes it. */
   follows: z.boolean(),
 });
@@ -23,6 +24,15 @@ const Synced = z.object({ nodes: z.array(PlanNode), links: z.array(StoryLink) })
 const Proposed = z.object({ diff: Diff, validation: Validation, closes_cycle: z.boolean() });
 const Decided = z.object({ diff_id: z.string(), validation: Validation });
 const Applied = Decided.extend({ added: Plan });
+const Undone = z.object({ diff_id: z.string(), removed: Plan });
+const Edited = z.object({ nodes: z.array(PlanNode), relations: z.array(Relation), unlinked: z.array(Relation) });
+
+/** The event that wrote a part of the plan. */
+export interface Author {
+  readonly event_id: string;
+  readonly type: string;
+  readonly diff_id?: string;
+}
 
 export interface Proposal {
   readonly diff: Diff;
@@ -33,6 +43,8 @@ export interface Proposal {
   status: StoredDiff["status"];
   /** As of its last event. */
   validation: Validation;
+  /** The decision that stands, its place among all decisions, and what it added. Absent while it is pending. */
+  verdict?: { readonly event_id: string; readonly turn: number; readonly added?: Plan };
 }
 
 export interface State {
@@ -47,6 +59,11 @@ export interface State {
   readonly proposals: Map<string, Proposal>;
   /** The same proposals, by the change that they make. */
   readonly changes: Map<string, Proposal>;
+  /** Who last wrote each node, gave it its parent, or wrote each relation and group. Under their keys above. */
+  readonly authors: Record<"nodes" | "parents" | "relations" | "groups", Map<string, Author>>;
+  /** The ids of nodes that an undo removed, kept for the diff that made them: pending diffs may still name them. */
+  readonly retired: Map<string, string>;
+  verdicts: number;
 }
 
 /** Who and what led to an event. `parents` may be events of a run's log. */
@@ -65,20 +82,34 @@ export function initial(): State {
     paths: new Set(),
     proposals: new Map(),
     changes: new Map(),
+    authors: { nodes: new Map(), parents: new Map(), relations: new Map(), groups: new Map() },
+    retired: new Map(),
+    verdicts: 0,
   };
 }
 
 export function evolve(state: State, event: LogEvent): State {
+  const author = { event_id: event.id, type: event.type };
   switch (event.type) {
     case "plan.imported": {
       const imported = payloadOf(event, Imported);
-      for (const group of imported.replaced_groups) state.groups.delete(groupKey(group.group_label, group.node_ids));
-      put(state, imported);
+      for (const group of imported.replaced_groups) {
+        state.groups.delete(keyOfGroup(group));
+        state.authors.groups.set(keyOfGroup(group), author);
+      }
+      put(state, imported, author);
+      break;
+    }
+    case "node.added":
+    case "node.changed": {
+      const { nodes, relations, unlinked } = payloadOf(event, Edited);
+      remove(state, { nodes: [], relations: unlinked, groups: [] });
+      put(state, { nodes, relations, groups: [] }, author);
       break;
     }
     case "stories.synced": {
       const { nodes, links } = payloadOf(event, Synced);
-      put(state, { nodes, relations: [], groups: [] });
+      put(state, { nodes, relations: [], groups: [] }, author);
       for (const link of links) {
         state.links.set(link.node_id, link);
         state.paths.add(link.path);
@@ -98,13 +129,21 @@ export function evolve(state: State, event: LogEvent): State {
     }
     case "diff.applied": {
       const applied = payloadOf(event, Applied);
-      put(state, applied.added);
-      settle(state, applied, "applied");
+      put(state, applied.added, { ...author, diff_id: applied.diff_id });
+      settle(state, event, applied, "applied");
       break;
     }
     case "diff.rejected":
-      settle(state, payloadOf(event, Decided), "rejected");
+      settle(state, event, payloadOf(event, Decided), "rejected");
       break;
+    case "diff.undone": {
+      const { diff_id, removed } = payloadOf(event, Undone);
+      remove(state, removed);
+      for (const { id } of removed.nodes) state.retired.set(id, diff_id);
+      const proposal = state.proposals.get(diff_id.toLowerCase());
+      if (proposal) Object.assign(proposal, { status: "pending", verdict: undefined });
+      break;
+    }
   }
   return state;
 }
@@ -126,13 +165,41 @@ function payloadOf<T>(event: LogEvent, shape: z.ZodType<T>): T {
   );
 }
 
-function put(state: State, { nodes, relations, groups }: Plan): void {
-  for (const node of nodes) state.nodes.set(node.id, node);
-  for (const it of relations) state.relations.set(relationKey(it.from_node_id, it.to_node_id, it.relation_type), it);
-  for (const group of groups) state.groups.set(groupKey(group.group_label, group.node_ids), group);
+function put(state: State, { nodes, relations, groups }: Plan, author: Author): void {
+  const { authors } = state;
+  for (const node of nodes) {
+    if (state.nodes.get(node.id)?.parent_id !== node.parent_id) authors.parents.set(node.id, author);
+    state.nodes.set(node.id, node);
+    authors.nodes.set(node.id, author);
+  }
+  for (const relation of relations) {
+    const key = keyOfRelation(relation);
+    state.relations.set(key, relation);
+    authors.relations.set(key, author);
+  }
+  for (const group of groups) {
+    const key = keyOfGroup(group);
+    state.groups.set(key, group);
+    authors.groups.set(key, author);
+  }
 }
 
-function settle(state: State, { diff_id, validation }: z.infer<typeof Decided>, status: Proposal["status"]): void {
+function remove(state: State, { nodes, relations, groups }: Plan): void {
+  for (const { id } of nodes) state.nodes.delete(id);
+  for (const key of relations.map(keyOfRelation)) {
+    state.relations.delete(key);
+    state.authors.relations.delete(key);
+  }
+  for (const group of groups) state.groups.delete(keyOfGroup(group));
+}
+
+function settle(
+  state: State,
+  event: LogEvent,
+  { diff_id, validation, added }: z.infer<typeof Decided> & { added?: Plan },
+  status: Proposal["status"],
+): void {
   const proposal = state.proposals.get(diff_id.toLowerCase());
-  if (proposal) Object.assign(proposal, { status, validation });
+  const verdict = { event_id: event.id, turn: ++state.verdicts, added };
+  if (proposal) Object.assign(proposal, { status, validation, verdict });
 }

@@ -1,5 +1,7 @@
 import * as z from "zod";
-import { Plan, StoredDiff } from "../plan/shapes.js";
+import { EXPORT_FORMATS } from "../plan/export/names.js";
+import { Readiness } from "../plan/readiness.js";
+import { Plan, PlanNode, ShownDiff, StoredDiff } from "../plan/shapes.js";
 import { operation } from "./operation.js";
 
 const plan = () => import("./handlers/plan.js");
@@ -17,17 +19,48 @@ const deciding = {
   option: z.string().optional(),
   comment: z.string().optional(),
 };
-const Diffs = z.array(StoredDiff);
+const editing = {
+  context: z.string().optional(),
+  status: z.string().optional(),
+  parent: z.string().optional(),
+  dependsOn: z.array(z.string()).optional(),
+};
+const Edited = z.object({ node: PlanNode, changed: z.boolean() });
 
 /** The operations on the plan and its diffs. None of them needs a model. */
 export const planOperations = {
-  plan: operation({}, Plan, async () => (await plan()).show),
+  plan: operation({}, Plan.extend(Readiness.shape), async () => (await plan()).show),
   importPlan: operation(
-    { file: z.string() },
-    Plan.extend({ added: z.number(), updated: z.number() }),
+    { file: z.string(), lenient: z.boolean().optional() },
+    Plan.extend({ added: z.number(), updated: z.number(), warnings: z.array(z.string()) }),
     async () => (await plan()).importFile,
   ),
-  diffs: operation({ all: z.boolean().optional() }, z.object({ diffs: Diffs }), async () => (await plan()).diffs),
+  /** Gives the text. Writing it to a file is the caller's part, so no client of the daemon can write one. */
+  exportPlan: operation(
+    { format: z.enum(EXPORT_FORMATS).default("json") },
+    Plan.extend({ format: z.enum(EXPORT_FORMATS), text: z.string() }),
+    async () => (await plan()).exportText,
+  ),
+  addNode: operation(
+    { title: z.string(), id: z.string().optional(), ...editing },
+    Edited,
+    async () => (await plan()).add,
+  ),
+  setNode: operation(
+    { id: z.string(), title: z.string().optional(), ...editing, unlink: z.array(z.string()).optional() },
+    Edited,
+    async () => (await plan()).set,
+  ),
+  diffs: operation(
+    { all: z.boolean().optional() },
+    z.object({ diffs: z.array(ShownDiff) }),
+    async () => (await plan()).diffs,
+  ),
   approve: operation(deciding, Decided, async () => (await plan()).approve),
   reject: operation(deciding, Decided, async () => (await plan()).reject),
+  undo: operation(
+    { ids: deciding.ids, comment: deciding.comment },
+    Decided.omit({ requests: true }),
+    async () => (await plan()).undo,
+  ),
 };

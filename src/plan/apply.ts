@@ -1,6 +1,7 @@
 import { byText, fold } from "../text/strings.js";
 import type { NodeIds } from "./faults.js";
-import { groupKey, relationKey } from "./keys.js";
+import { isDependency, keyOfGroup, keyOfRelation } from "./keys.js";
+import { tidy } from "./loose.js";
 import type { Diff, Plan } from "./shapes.js";
 import { FIRST_STATUS, ownStatus } from "./status.js";
 
@@ -10,11 +11,12 @@ export function additionsOf(diff: Diff, taken: NodeIds): Plan {
   switch (diff.type) {
     case "relation": {
       const { from_node_id, to_node_id, relation_type } = diff.change;
-      return { ...nothing, relations: [{ from_node_id, to_node_id, relation_type: relation_type.trim() }] };
+      const type = isDependency(relation_type) ? "depends_on" : tidy(relation_type);
+      return { ...nothing, relations: [{ from_node_id, to_node_id, relation_type: type }] };
     }
     case "grouping": {
       const { group_label, node_ids } = diff.change;
-      return { ...nothing, groups: [{ group_label: group_label.trim(), node_ids: [...new Set(node_ids)] }] };
+      return { ...nothing, groups: [{ group_label: tidy(group_label), node_ids: [...new Set(node_ids)] }] };
     }
     case "decomposition": {
       const parent_id = diff.change.parent_node_id;
@@ -23,7 +25,7 @@ export function additionsOf(diff: Diff, taken: NodeIds): Plan {
         do serial++;
         while (taken.has(`${parent_id}.${serial}`));
         const status = ownStatus(child.suggested_status ?? "") ?? FIRST_STATUS;
-        const [title, context] = [child.title.trim(), child.context.trim()];
+        const [title, context] = [tidy(child.title), tidy(child.context)];
         return { id: `${parent_id}.${serial}`, title, context, status, parent_id };
       });
       return { ...nothing, nodes };
@@ -35,9 +37,9 @@ export function additionsOf(diff: Diff, taken: NodeIds): Plan {
 export function changeKey(diff: Diff): string {
   switch (diff.type) {
     case "relation":
-      return `relation ${relationKey(diff.change.from_node_id, diff.change.to_node_id, diff.change.relation_type)}`;
+      return `relation ${keyOfRelation(diff.change)}`;
     case "grouping":
-      return `grouping ${groupKey(diff.change.group_label, diff.change.node_ids)}`;
+      return `grouping ${keyOfGroup(diff.change)}`;
     case "decomposition": {
       const children = diff.change.add_children.map((child) => `${fold(child.title)}\n${fold(child.context)}`);
       return `decomposition ${JSON.stringify([diff.change.parent_node_id, children.sort(byText)])}`;

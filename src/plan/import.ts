@@ -1,7 +1,8 @@
 import { InputError } from "../errors.js";
-import { assemble, type ImportedPlan, type Sheet } from "./formats/assemble.js";
+import { assemble, type ImportedPlan, type Leniency, type Sheet } from "./formats/assemble.js";
 import { readChecklist } from "./formats/checklist.js";
 import { readData } from "./formats/data.js";
+import { isOwnChecklist, readOwnChecklist } from "./formats/own-checklist.js";
 import { readTable } from "./formats/table.js";
 
 interface Format {
@@ -18,9 +19,10 @@ const FORMATS: readonly Format[] = [
 ];
 
 /** Reads a plan from JSON, YAML, CSV or a markdown checklist. `shown` is the file's name, in errors too. */
-export function parsePlan(text: string, shown: string): ImportedPlan {
+export function parsePlan(text: string, shown: string, lenient?: Leniency): ImportedPlan {
   const clean = text.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
+  if (isOwnChecklist(clean)) return assemble(readOwnChecklist(clean, shown), shown, lenient);
   const format = FORMATS.find(({ name }) => name.test(shown)) ?? FORMATS.find(({ look }) => look.test(clean));
   if (!format || clean.trim() === "") throw new InputError("empty_plan", `${shown} is empty. Add a node to it.`);
-  return assemble(format.read(clean, shown), shown);
+  return assemble(format.read(clean, shown), shown, lenient);
 }

@@ -18,6 +18,14 @@ export function groupKey(label: string, members: Iterable<string>): string {
   return JSON.stringify([fold(label), [...new Set(members)].sort(byText)]);
 }
 
+export function keyOfRelation(it: { from_node_id: string; to_node_id: string; relation_type: string }): string {
+  return relationKey(it.from_node_id, it.to_node_id, it.relation_type);
+}
+
+export function keyOfGroup(it: { group_label: string; node_ids: readonly string[] }): string {
+  return groupKey(it.group_label, it.node_ids);
+}
+
 /** `US-001` names one story anywhere; `Requirement 1` and `3` only within their document. */
 export function isDistinctiveId(id: string): boolean {
   return /^[A-Za-z][A-Za-z0-9]{0,11}(?:[-_][A-Za-z]{1,12}){0,2}[-_]?\d{1,8}(?:[-.]\d{1,4}){0,3}[a-z]?$/.test(id);

@@ -2,7 +2,12 @@
 import { clip, isRecord } from "../text/strings.js";
 
 export function isFilled(value: unknown): value is string {
-  return typeof value === "string" && value.trim() !== "";
+  return typeof value === "string" && tidy(value) !== "";
+}
+
+/** Text as the plan keeps it: trimmed, with `\n` line ends and no NUL. No text file could give anything else back. */
+export function tidy(text: string): string {
+  return text.replaceAll("\0", "").replace(/\r\n?/g, "\n").trim();
 }
 
 export function fieldsOf(value: unknown): Record<string, unknown> {

@@ -8,6 +8,8 @@ export const PlanNode = z.object({
   /** One of `STATUSES`. Not an enum, so that a log from a version with more statuses still reads. */
   status: z.string(),
   parent_id: z.string().nullable(),
+  /** Its acceptance criteria, each on one line. Absent if it has none. */
+  criteria: z.array(z.string()).optional(),
   /** Where the story that it stands for was last read. */
   source: z.object({ path: z.string(), line: z.number(), story_id: z.string().nullable() }).optional(),
 });
@@ -43,6 +45,8 @@ function diffOf<Type extends string, Change extends z.ZodType>(type: Type, chang
       organizer_run_id: z.string(),
       attempt_id: z.number().optional(),
       source_proposal: z.string().optional(),
+      /** Its place in a ranked report, from 1. */
+      rank: z.number().optional(),
     }),
     created_at: z.string().optional(),
   });
@@ -72,6 +76,17 @@ export const StoredDiff = z.discriminatedUnion("type", [
   relation.extend(stored),
 ]);
 export type StoredDiff = z.infer<typeof StoredDiff>;
+
+const sides = { before: z.array(z.string()), after: z.array(z.string()) };
+const [storedSplit, storedGroup, storedRelation] = StoredDiff.options;
+
+/** With the lines that show the part of the plan that it touches, without it and with it. */
+export const ShownDiff = z.discriminatedUnion("type", [
+  storedSplit.extend(sides),
+  storedGroup.extend(sides),
+  storedRelation.extend(sides),
+]);
+export type ShownDiff = z.infer<typeof ShownDiff>;
 
 /** Also a model's strict `response_format`: every key is required, and what is optional is nullable. */
 export const OrganizerReport = z.object({

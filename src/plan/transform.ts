@@ -50,12 +50,14 @@ export function transformOrganizerReportToDiffs(
         );
         continue;
       }
+      const { rank } = proposal;
+      const ranked = typeof rank === "number" && Number.isFinite(rank) ? { rank } : {};
       diffs.push({
         diff_id: newId(),
         ...changeOf(list, proposal, say, (warning) => warnings.push(`${source_proposal}: ${warning}`)),
         reason: String(proposal.reason),
         risk: null,
-        generated_from: { organizer_run_id, attempt_id: attempt_id ?? 0, source_proposal },
+        generated_from: { organizer_run_id, attempt_id: attempt_id ?? 0, source_proposal, ...ranked },
         created_at,
       });
     }

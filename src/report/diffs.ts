@@ -1,8 +1,9 @@
 import type { Child, Diff, Plan, StoredDiff } from "../plan/shapes.js";
 import { count, type Say } from "../text/locale.js";
-import { clip, listSome } from "../text/strings.js";
+import { clip } from "../text/strings.js";
 import { header, type Stamp } from "./context.js";
 import { blocks, bullets, code, text } from "./markdown.js";
+import { withPreviews } from "./preview.js";
 
 /** Enough of a diff's id to type. */
 export function shortId({ diff_id }: Diff): string {
@@ -16,7 +17,9 @@ export function diffTitle(diff: Diff, say: Say): string {
       return say(`Split ${diff.target_node_id} into ${parts}`, `${diff.target_node_id} を ${parts} つに分解`);
     }
     case "grouping": {
-      const [members, label] = [listSome(diff.change.node_ids, 6), diff.change.group_label];
+      const { node_ids: ids, group_label: label } = diff.change;
+      const isShort = ids.join(", ").length <= 50;
+      const members = isShort ? ids.join(", ") : say(`${ids.length} nodes`, `ノード ${ids.length} 件`);
       return say(`Group ${members} as "${label}"`, `${members} を「${label}」にまとめる`);
     }
     case "relation": {
@@ -28,28 +31,23 @@ export function diffTitle(diff: Diff, say: Say): string {
   }
 }
 
-/** What a diff adds or joins, as a nested list. */
-function changeList(diff: Diff, titles: ReadonlyMap<string, string>): string[] {
-  const node = (id: string) => `- ${text(`${id}: ${clip(titles.get(id) ?? "?", 120)}`)}`;
-  const child = ({ title, context }: Child) => [
-    `  - **${text(title)}**`,
-    ...context.split("\n").flatMap((line) => (line.trim() ? `    - ${text(clip(line.replace(/^- /, ""), 200))}` : [])),
-  ];
-  switch (diff.type) {
-    case "decomposition":
-      return [node(diff.target_node_id), ...diff.change.add_children.flatMap(child)];
-    case "grouping":
-      return diff.change.node_ids.map(node);
-    case "relation":
-      return [node(diff.change.from_node_id), node(diff.change.to_node_id)];
-  }
+/** A fence longer than any run of backticks in the lines, so that they stay text. */
+function fenced(lines: readonly string[]): string {
+  const longest = (lines.join(" ").match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+  const fence = "`".repeat(longest + 1);
+  return [`${fence}text`, ...lines, fence].join("\n");
+}
+
+/** What each child of a split would take. */
+function childList({ title, context }: Child): string {
+  const lines = context.split("\n").filter((line) => line.trim());
+  return [`**${text(title)}**`, ...lines.map((line) => `  - ${text(clip(line.replace(/^- /, ""), 200))}`)].join("\n");
 }
 
 /** `08_diffs.md`: every diff that awaits a person. */
 export function diffsReport(diffs: readonly StoredDiff[], plan: Plan, gaps: readonly string[], stamp: Stamp): string {
   const { say } = stamp;
   const pending = diffs.filter((diff) => diff.status === "pending");
-  const titles = new Map(plan.nodes.map((node) => [node.id, node.title]));
   const [n, nodes] = [pending.length, plan.nodes.length];
   return blocks(
     "# Proposed Changes to the Plan",
@@ -68,16 +66,20 @@ export function diffsReport(diffs: readonly StoredDiff[], plan: Plan, gaps: read
           `**次の一手**: ${n} 件の Diff が判断待ちです。\`animaworks approve ID\` または \`animaworks reject ID\` を実行するまで何も変わりません。`,
         ),
     bullets(gaps.map(text)),
-    pending.map((diff, i) => {
+    withPreviews(pending, plan, say).map((diff, i) => {
       const { result, errors, warnings } = diff.validation;
       return [
         `## ${i + 1}. ${text(diffTitle(diff, say))}`,
         bullets([
           `**ID**: ${code(diff.diff_id)} (${diff.type})`,
-          `**Reason**: ${text(diff.reason)}`,
-          `**Validation**: ${[result, ...errors, ...warnings].map(text).join("; ")}`,
-          ["**Change**:", ...changeList(diff, titles)].join("\n  "),
+          `**${say("Reason", "理由")}**: ${text(diff.reason)}`,
+          `**${say("Validation", "検証")}**: ${[result, ...errors, ...warnings].map(text).join("; ")}`,
         ]),
+        say("**Before**", "**変更前**"),
+        fenced(diff.before),
+        say("**After**", "**変更後**"),
+        fenced(diff.after),
+        diff.type === "decomposition" && bullets(diff.change.add_children.map(childList)),
       ];
     }),
   );

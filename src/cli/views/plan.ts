@@ -1,6 +1,7 @@
 import type { OutputOf } from "../../ops/table.js";
 import { diffTitle, shortId } from "../../report/diffs.js";
-import { diffsText, planText } from "../../report/terminal/plan.js";
+import { captionOf } from "../../report/preview.js";
+import { diffsText, planText, statusWord } from "../../report/terminal/plan.js";
 import { columns } from "../../report/terminal/tree.js";
 import { count } from "../../text/locale.js";
 import type { View, Views } from "./view.js";
@@ -11,7 +12,7 @@ const decided: View<OutputOf<"approve">> = {
       ? [say("Nothing was decided.", "変更はありません。")]
       : columns([
           ...diffs.map((diff) => [
-            diff.status,
+            statusWord(diff, say),
             shortId(diff),
             [diffTitle(diff, say), ...diff.validation.warnings].join("; "),
           ]),
@@ -20,7 +21,14 @@ const decided: View<OutputOf<"approve">> = {
 };
 
 export const PLAN = {
-  plan: { text: planText },
+  plan: { text: (plan, say, flags) => planText(plan, say, { whole: "all" in flags }) },
+  exportPlan: { text: ({ text }) => [text] },
+  addNode: { text: ({ node }, say) => [`${say("Added", "追加しました:")} ${captionOf(node)}  [${node.status}]`] },
+  setNode: {
+    text: ({ node, changed }, say) => [
+      `${changed ? say("Changed", "変更しました:") : say("No change to", "変更はありません:")} ${captionOf(node)}  [${node.status}]`,
+    ],
+  },
   importPlan: {
     text: ({ added, updated }, say) => [
       say(
@@ -32,4 +40,16 @@ export const PLAN = {
   diffs: { text: ({ diffs }, say) => diffsText(diffs, say) },
   approve: decided,
   reject: decided,
+  undo: {
+    text: ({ diffs }, say) =>
+      diffs.length === 0
+        ? [say("Nothing was undone.", "変更はありません。")]
+        : [
+            ...columns(diffs.map((diff) => [say("undone", "取り消し"), shortId(diff), diffTitle(diff, say)])),
+            say(
+              "What was undone is pending again: approve or reject it.",
+              "取り消した Diff は判断待ちに戻りました。改めて承認または却下できます。",
+            ),
+          ],
+  },
 } satisfies Partial<Views>;

@@ -1,33 +1,104 @@
 import { resolve } from "node:path";
 import { Backlog } from "../../backlog/backlog.js";
+import type { Edit } from "../../backlog/decide-edit.js";
 import { InputError } from "../../errors.js";
 import { matchId } from "../../log/ids.js";
+import type { ExportFormat } from "../../plan/export/names.js";
+import type { Leniency } from "../../plan/formats/assemble.js";
+import { quote } from "../../plan/loose.js";
+import { readinessOf } from "../../plan/readiness.js";
+import { withPreviews } from "../../report/preview.js";
 import { Run } from "../../run/run.js";
 import { surveyRuns } from "../../run/survey.js";
 import { type Invocation, openProject } from "../../swarm/project.js";
 import { readText } from "../../text/file.js";
+import { sayIn } from "../../text/locale.js";
+import { listSome } from "../../text/strings.js";
 import type { Decided } from "../plan-table.js";
 
-function open(invocation: Invocation) {
+export function open(invocation: Invocation) {
   const project = openProject(invocation);
-  return { ...project, backlog: Backlog.of(project) };
+  return { ...project, backlog: Backlog.of(project), say: sayIn(project.settings.locale) };
 }
 
 export function show(invocation: Invocation) {
-  return open(invocation).backlog.plan;
+  const { plan } = open(invocation).backlog;
+  return { ...plan, ...readinessOf(plan) };
 }
 
-export async function importFile(invocation: Invocation, { file }: { file: string }) {
-  const { root, work, backlog } = open(invocation);
+export async function importFile(invocation: Invocation, { file, lenient }: { file: string; lenient?: boolean }) {
+  const { root, work, backlog, warn, say } = open(invocation);
   const { parsePlan } = await import("../../plan/import.js");
-  const counts = await backlog.importPlan(parsePlan(readText(resolve(root, file), file), file));
+  const skipped = { link: new Map<string, string>(), status: new Map<string, string>() };
+  const leniency: Leniency = {
+    known: new Set(backlog.plan.nodes.map((node) => node.id)),
+    skip: (what, place, name) => skipped[what].set(name, skipped[what].get(name) ?? `${quote(name)} (${place})`),
+  };
+  const given = parsePlan(readText(resolve(root, file), file), file, lenient ? leniency : undefined);
+  const counts = await backlog.importPlan(given);
   work.prepare();
-  return { ...counts, ...backlog.plan };
+  const [links, statuses] = [skipped.link, skipped.status].map((names) =>
+    listSome([...names.values()], 5, (n) => say(` and ${n} more`, ` ほか ${n} 件`)),
+  );
+  const warnings = [
+    links &&
+      say(`Left out the links to unknown nodes: ${links}.`, `存在しないノードへのリンクを省きました: ${links}。`),
+    statuses &&
+      say(
+        `Read unknown statuses as CAPTURED: ${statuses}.`,
+        `不明なステータスを CAPTURED として読みました: ${statuses}。`,
+      ),
+  ].flatMap((warning) => warning || []);
+  for (const warning of warnings) warn(warning);
+  return { ...counts, ...backlog.plan, warnings };
+}
+
+export async function exportText(invocation: Invocation, { format }: { format: ExportFormat }) {
+  const { backlog, say } = open(invocation);
+  const { exportPlan } = await import("../../plan/export/index.js");
+  const { plan } = backlog;
+  return { ...plan, format, text: exportPlan(plan, format, say) };
+}
+
+export async function add(invocation: Invocation, fields: Edit & { id?: string }) {
+  const { work, backlog } = open(invocation);
+  const added = await backlog.add(fields);
+  work.prepare();
+  return added;
+}
+
+export function set(invocation: Invocation, { id, ...edit }: Edit & { id: string }) {
+  const { backlog, say } = open(invocation);
+  if (Object.values(edit).some((value) => value !== undefined)) return backlog.set(id, edit);
+  throw new InputError(
+    "usage",
+    say(
+      "Give a status, as in `animaworks plan set ID done`, or an option. `animaworks plan set --help` lists them.",
+      "`animaworks plan set ID done` のようにステータスか、オプションを指定してください。一覧は `animaworks plan set --help` にあります。",
+    ),
+  );
+}
+
+export async function undo(invocation: Invocation, { ids, comment }: { ids: string[]; comment?: string }) {
+  const { backlog, warn, say } = open(invocation);
+  if (ids.length === 0) {
+    throw new InputError(
+      "usage",
+      say(
+        "Name the diff to undo. `animaworks diffs --all` lists them.",
+        "取り消す Diff を指定してください。一覧は `animaworks diffs --all` で確認できます。",
+      ),
+    );
+  }
+  const outcome = await backlog.undo(ids, { comment });
+  for (const warning of outcome.warnings) warn(warning);
+  return outcome;
 }
 
 export function diffs(invocation: Invocation, { all }: { all?: boolean }) {
-  const stored = open(invocation).backlog.diffs();
-  return { diffs: all ? stored : stored.filter((diff) => diff.status === "pending") };
+  const { backlog, say } = open(invocation);
+  const listed = backlog.diffs().filter((diff) => all || diff.status === "pending");
+  return { diffs: withPreviews(listed, backlog.plan, say) };
 }
 
 interface Decision {

@@ -1,6 +1,7 @@
 /** What every format shares: rows as written → a plan. */
 import { InputError } from "../../errors.js";
 import { fold, groupBy, sha256, suggest } from "../../text/strings.js";
+import type { NodeIds } from "../faults.js";
 import { freeId } from "../keys.js";
 import { quote } from "../loose.js";
 import type { Group, Plan, PlanNode, Relation } from "../shapes.js";
@@ -15,6 +16,7 @@ export interface Row {
   readonly alias?: string;
   readonly title: string;
   readonly context?: string;
+  readonly criteria?: readonly string[];
   readonly status?: string;
   /** An empty checkbox says that the work is not done, and no more. */
   readonly unchecked?: boolean;
@@ -45,24 +47,44 @@ export function badRow(place: string, cause: string): InputError {
   return new InputError("bad_row", `${place}: ${cause} Nothing was imported.`);
 }
 
-export function assemble(sheet: Sheet, shown: string): ImportedPlan {
+/** Makes an import leave out what it would refuse, where the rest of the row is sound. */
+export interface Leniency {
+  /** The nodes of the stored plan. */
+  readonly known: NodeIds;
+  readonly skip: (what: "link" | "status", place: string, name: string) => void;
+}
+
+export function assemble(sheet: Sheet, shown: string, lenient?: Leniency): ImportedPlan {
   const ids = idsOf(sheet.rows);
   const rows = new Map([...ids].map(([row, id]) => [id, row]));
   const resolve = resolver(ids, rows);
-  const relations = [...(sheet.relations ?? [])];
+  const keeps = (place: string, id: string) => {
+    if (!lenient || rows.has(id) || lenient.known.has(id)) return true;
+    lenient.skip("link", place, id);
+    return false;
+  };
+  const links = [...(sheet.relations ?? [])];
   const memberships: [label: string, id: string][] = [];
   const nodes = [...ids].map(([row, id]): PlanNode => {
     const relate = (from_node_id: string, to_node_id: string, relation_type: string) =>
-      relations.push([row.place, { from_node_id, to_node_id, relation_type }]);
+      links.push([row.place, { from_node_id, to_node_id, relation_type }]);
     for (const other of row.dependsOn ?? []) relate(id, resolve(other), "depends_on");
     for (const other of row.blocks ?? []) relate(resolve(other), id, "depends_on");
     for (const other of row.related ?? []) relate(id, resolve(other), "related");
     for (const label of row.groups ?? []) memberships.push([label, id]);
-    const parent_id =
-      (typeof row.parent === "object" ? ids.get(row.parent) : row.parent && resolve(row.parent)) || null;
-    const node = { id, title: row.title, context: row.context ?? "", status: statusOf(row), parent_id };
-    return row.source ? { ...node, source: row.source } : node;
+    const parent = typeof row.parent === "object" ? ids.get(row.parent) : row.parent && resolve(row.parent);
+    const { title, context = "", criteria = [], source } = row;
+    return {
+      id,
+      title,
+      context,
+      status: statusOf(row, lenient),
+      parent_id: parent && keeps(row.place, parent) ? parent : null,
+      ...(criteria.length > 0 && { criteria: [...criteria] }),
+      ...(source && { source }),
+    };
   });
+  const relations = links.filter(([place, it]) => keeps(place, it.from_node_id) && keeps(place, it.to_node_id));
   const groups = [...(sheet.groups ?? [])];
   for (const members of groupBy(memberships, ([label]) => fold(label)).values()) {
     groups.push([shown, { group_label: members[0][0], node_ids: members.map(([, id]) => id) }]);
@@ -105,9 +127,14 @@ function resolver(ids: ReadonlyMap<Row, string>, rows: ReadonlyMap<string, Row>)
   };
 }
 
-function statusOf({ status, place }: Row): string {
+function statusOf({ status, place }: Row, lenient: Leniency | undefined): string {
   if (!status) return FIRST_STATUS;
   const known = importedStatus(status);
   if (known) return known;
-  throw badRow(place, `the status ${quote(status)} is unknown. ${suggest(status.slice(0, 80), STATUSES)}`);
+  if (lenient) {
+    lenient.skip("status", place, status);
+    return FIRST_STATUS;
+  }
+  const next = `${suggest(status.slice(0, 80), STATUSES)} --lenient reads it as ${FIRST_STATUS}.`;
+  throw badRow(place, `the status ${quote(status)} is unknown. ${next}`);
 }

@@ -8,7 +8,7 @@ const MAX_DEPTH = 32;
 const BOX = /^\[([ xX✓✔\-~/\u3000]?)\](?![([])/;
 const LEADING_ID = /^(?:\[([^\]\s]{2,40})\][:：]?|([^\s:：]{2,40})(?:[:：]| [-–—] ))\s*(?=\S)/;
 const STRAY_TASK = /^\s*[-*+] \[[ xX]\]/;
-const MARKS: Record<string, string> = { "-": "CANCELLED", "~": "CANCELLED", "/": "IN_PROGRESS" };
+export const MARKS: Record<string, string> = { "-": "CANCELLED", "~": "CANCELLED", "/": "IN_PROGRESS" };
 
 interface Item {
   readonly line: number;

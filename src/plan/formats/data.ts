@@ -3,10 +3,11 @@ import { InputError } from "../../errors.js";
 import { isRecord } from "../../text/strings.js";
 import { parseData } from "../../text/yaml.js";
 import { isDependency, nameKey } from "../keys.js";
-import { quote } from "../loose.js";
+import { quote, tidy } from "../loose.js";
 import { type Group, PlanNode, type Relation } from "../shapes.js";
 import { badRow, type Row, type Sheet } from "./assemble.js";
 import { columnsOf, rowOf } from "./fields.js";
+import { checkVersion, VERSION_KEY } from "./version.js";
 
 type Fields = Record<string, unknown>;
 
@@ -16,7 +17,8 @@ export function readData(text: string, shown: string): Sheet {
   const groups: [string, Group][] = [];
   const documents = parseData(text, shown).filter((it) => it !== null);
   for (const document of documents.length > 0 ? documents : [null]) {
-    const top = Array.isArray(document) ? { nodes: document } : isRecord(document) ? document : {};
+    const top: Fields = Array.isArray(document) ? { nodes: document } : isRecord(document) ? document : {};
+    checkVersion(shown, top[VERSION_KEY]);
     const [nodes, edges, sets] = [pick(top, "nodes", "tasks"), pick(top, "relations", "edges"), pick(top, "groups")];
     if (nodes === undefined && edges === undefined && sets === undefined) {
       throw new InputError("not_a_plan", `${shown} is not a plan. Give a list of nodes, or an object with "nodes".`);
@@ -51,7 +53,7 @@ function textOf(place: string, name: string, value: unknown): string {
   if (typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER) {
     throw badRow(place, `${quote(name)} is too long a number to read exactly. Put quotes around it.`);
   }
-  return String(value).trim();
+  return tidy(String(value));
 }
 
 function required(place: string, fields: Fields, name: string, ...spellings: string[]): string {

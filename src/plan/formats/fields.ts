@@ -1,4 +1,5 @@
 /** What trackers, spreadsheets and people call a node's fields, as column headers or as keys. */
+import { oneLine } from "../../text/strings.js";
 import { fieldsByName, nameKey } from "../keys.js";
 import { importedStatus } from "../status.js";
 import type { Row } from "./assemble.js";
@@ -9,12 +10,15 @@ const NAMES = {
   title:
     "title, summary, name, task name, task, subject, user story, story, item, タイトル, 件名, 要約, タスク名, タスク, 名前",
   context: "context, description, details, notes, note, body, 説明, 詳細, 内容, 備考",
+  criteria: "criteria, acceptance criteria, custom field (acceptance criteria), 受け入れ基準, 受入基準, 受け入れ条件",
   status: "status, state, status category, ステータス, 状態",
   parent:
-    "parent id, parent key, parent, parent node id, parent task, epic link, custom field (epic link), 親, 親id, 親課題",
-  dependsOn: "depends on, dependencies, blocked by, predecessors, inward issue link (blocks), 依存, 依存先",
-  blocks: "blocks, outward issue link (blocks)",
-  related: "related, related to, relates to, outward issue link (relates), 関連",
+    "parent id, parent key, parent, parent node id, parent task, parent issue, epic link, custom field (epic link), 親, 親id, 親課題",
+  dependsOn:
+    "depends on, dependencies, blocked by, predecessors, inward issue link (blocks), inward issue link (blocker), outward issue link (depends), outward issue link (depends on), 依存, 依存先",
+  blocks:
+    "blocks, outward issue link (blocks), outward issue link (blocker), inward issue link (depends), inward issue link (depends on)",
+  related: "related, related to, relates to, outward issue link (relates), outward issue link (reference), 関連",
   groups: "group, groups, group label, グループ",
 };
 export type Field = keyof typeof NAMES;
@@ -60,6 +64,7 @@ export function rowOf(place: string, columns: Columns, cellAt: (column: number) 
     alias,
     title: first("title") ?? "",
     context: first("context"),
+    criteria: texts("criteria")?.flatMap((text) => text.split("\n").map(oneLine).filter(Boolean)),
     // A team's own Jira status is read by its category.
     status: texts("status")?.find(importedStatus) ?? first("status"),
     parent: first("parent"),
