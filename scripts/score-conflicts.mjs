@@ -1,19 +1,17 @@
 // Scores the duplicate and conflict findings of the built CLI on labelled sets, read in place, beside word overlap.
 // Usage: node scripts/score-conflicts.mjs FOLDER [--wrong]
 // FOLDER holds conflicts/*.csv (Text1, Text2, Class) and ustai/*.csv. --wrong lists the misses and false alarms.
-import { spawnSync } from "node:child_process";
-import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { parse } from "csv-parse/sync";
+import { keyOf, overlapping, pairsOf, score } from "../bench/review/overlap.mjs";
+import { review as reviewFiles } from "../bench/review/review.mjs";
 
 const [folder, flag] = process.argv.slice(2);
 if (!folder || !["conflicts", "ustai"].some((set) => existsSync(join(folder, set)))) {
   console.error("Name a folder that holds conflicts/ or ustai/: node scripts/score-conflicts.mjs FOLDER [--wrong]");
   process.exit(2);
 }
-const bin = process.env.ANIMAWORKS_BIN ?? fileURLToPath(new URL("../dist/cli/main.js", import.meta.url));
 const OPENING = "The shared research platform shall provide its registered users with the ability to make sure that";
 
 function tables(set) {
@@ -23,8 +21,6 @@ function tables(set) {
 }
 
 const oneLine = (text) => text.replace(/\s+/g, " ").trim();
-const pairsOf = (items) => items.flatMap((a, i) => items.slice(i + 1).map((b) => [a, b]));
-const keyOf = (pair) => pair.toSorted().join("\n");
 
 /** The same order on every run, in which neighbours are no longer neighbours. */
 function shuffled(items) {
@@ -39,36 +35,13 @@ function shuffled(items) {
 
 /** Reviews each list of {id, text} as a text file, and gives each finding's category and the ids that it cites. */
 function review(lists) {
-  const root = mkdtempSync(join(tmpdir(), "score-conflicts-"));
   const files = lists.map((_, i) => `${i}.txt`);
-  for (const [i, list] of lists.entries())
-    writeFileSync(join(root, files[i]), list.map(({ text }) => `${text}\n`).join(""));
-  const env = { ...process.env, HOME: root, ANIMAWORKS_MODEL: undefined };
-  const run = spawnSync("node", [bin, "-C", root, "review", ...files, "--json"], { env, maxBuffer: 2 ** 28 });
-  rmSync(root, { recursive: true });
-  const { findings } = JSON.parse(String(run.stdout) || "{}");
-  if (!findings) throw new Error(`The review gave no findings to score: ${run.stdout}${run.stderr}`);
-  return findings
+  return reviewFiles(lists.map((list, i) => [files[i], list.map(({ text }) => `${text}\n`).join("")]))
     .filter(({ category }) => category === "duplicate" || category === "conflict")
     .map(({ category, evidence }) => ({
       category,
       ids: [...new Set(evidence.map(({ path, line }) => lists[files.indexOf(path)][line - 1].id))],
     }));
-}
-
-function overlapping(list) {
-  const worded = list.map(({ id, text }) => ({ id, words: new Set(text.toLowerCase().match(/\w+/g)) }));
-  return pairsOf(worded).flatMap(([a, b]) => {
-    const shared = [...a.words].filter((word) => b.words.has(word)).length;
-    return shared / (a.words.size + b.words.size - shared) >= 0.6 ? [[a.id, b.id]] : [];
-  });
-}
-
-function score(found, truth) {
-  const right = [...found].filter((key) => truth.has(key)).length;
-  const figure = (part, whole) => (whole === 0 ? "-" : (part / whole).toFixed(2));
-  const f1 = figure(2 * right, found.size + truth.size);
-  return `P ${figure(right, found.size)} R ${figure(right, truth.size)} F1 ${f1} (${right}/${found.size} of ${truth.size})`;
 }
 
 function report(name, ours, overlap, truth) {

@@ -1,26 +1,24 @@
 // Seeds one fault at a time into real documents, and counts how often the built CLI reports it at that place.
-// Usage: npm run build && node bench/review/faults.mjs FOLDER [ROUNDS]
-import { spawnSync } from "node:child_process";
-import { mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+// Usage: npm run build && node bench/review/faults.mjs FOLDER [ROUNDS] [FAULT]
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { sourceFile } from "../../dist/lib/repo/cite.js";
 import { readDocument } from "../../dist/lib/spec/read.js";
 import { readText } from "../../dist/lib/text/file.js";
+import { review } from "./review.mjs";
 import { seeded } from "./seeded.mjs";
 
-const BIN = process.env.ANIMAWORKS_BIN ?? fileURLToPath(new URL("../../dist/cli/main.js", import.meta.url));
-const [folder, rounds = "3"] = process.argv.slice(2);
+const [folder, rounds = "3", only = ""] = process.argv.slice(2);
 if (!folder) {
-  console.error("Name a folder of requirement documents: node bench/review/faults.mjs FOLDER [ROUNDS]");
+  console.error("Name a folder of requirement documents: node bench/review/faults.mjs FOLDER [ROUNDS] [FAULT]");
   process.exit(2);
 }
 
 const VAGUE = ["quickly", "as needed", "periodically", "regularly", "in an appropriate way", "in a user-friendly way"];
 const VAGUE_JA = ["適切に", "必要に応じて", "速やかに", "定期的に"];
 const RESULT = /\b(?:shall|must|should|then)\b/i;
-const FIGURE = /(?<=\s)\d{1,4}(?= ?[a-z%]{1,20}\b)/i;
+/** A count or a measure. The digit of a name, as in "3G" or "2FA", is no figure of the requirement. */
+const FIGURE = /(?<=\s)\d{1,4}(?= [a-z]{1,20}\b| ?%|(?:ms|s|px|[kmg]b|fps)\b)/i;
 
 const linesOf = ({ file }, { line, endLine }) => file.lines.slice(line - 1, endLine);
 /** In a sheet or a table, a criterion has no lines of its own to copy or cut. */
@@ -109,22 +107,13 @@ const FAULTS = {
   ],
 };
 
-function review(files) {
-  const root = mkdtempSync(join(tmpdir(), "animaworks-faults-"));
-  for (const [path, text] of files) writeFileSync(join(root, path), text);
-  const args = [BIN, "-C", root, "review", "--json", ...files.map(([path]) => path)];
-  const { stdout } = spawnSync(process.execPath, args, { encoding: "utf8", maxBuffer: 2 ** 30 });
-  rmSync(root, { recursive: true });
-  return JSON.parse(stdout).findings;
-}
-
 const documents = [];
 for (const name of readdirSync(folder).filter((it) => !/^(?:SOURCE\.md|.*\.json)$/.test(it))) {
   documents.push(await readDocument(sourceFile(name, readText(join(folder, name), name)), (en) => en));
 }
 const before = new Set(review(documents.map(({ path, file }) => [path, file.text])).map((it) => it.fingerprint));
 
-for (const [name, [categories, editsOf]] of Object.entries(FAULTS)) {
+for (const [name, [categories, editsOf]] of Object.entries(FAULTS).filter(([name]) => name.includes(only))) {
   const { pick } = seeded(7);
   const open = documents.map((document) => ({ document, edits: editsOf(document, pick).filter(Boolean) }));
   const missed = [];

@@ -1,6 +1,6 @@
 import { notFoundBefore } from "../reduce/branch.js";
 import type { FindingClaim } from "../reduce/envelope.js";
-import { placesAtFault } from "../reduce/fingerprint.js";
+import { isCluster, placesAtFault } from "../reduce/fingerprint.js";
 import type { Fact, FindingDraft } from "../reduce/shapes.js";
 import { groupBy } from "../text/strings.js";
 import type { Branch } from "./branch.js";
@@ -15,10 +15,12 @@ export function reviewingSince(scene: Scene, subjects: Subjects, facts: readonly
   const whole = reviewing(scene, subjects, facts);
   if (!subjects.branch) return whole;
   const edited = reviewing(scene, subjects.branch.edited, facts);
+  const { base, touches } = subjects.branch;
   const paths = new Set(subjects.branch.edited.documents.map(({ path }) => path));
   return {
     ...whole,
-    input: (role) => [whole.input(role), edited.input(role)],
+    input: (role) => [whole.input(role), edited.input(role), base],
+    rules: async (names, role) => (await whole.rules(names, role)).map((draft) => placedOnBranch(draft, touches)),
     brief(found, part) {
       const rest = whole.brief(found, part).items.filter(({ path }) => !paths.has(path));
       const across = (shards: readonly (readonly Row[])[]) =>
@@ -26,6 +28,12 @@ export function reviewingSince(scene: Scene, subjects: Subjects, facts: readonly
       return { ...edited.brief(found, part), across };
     },
   };
+}
+
+/** A fault between several places is shown at the first, which must be one that the branch's author can see in the diff. */
+function placedOnBranch(draft: FindingDraft, touches: Branch["touches"]): FindingDraft {
+  const own = isCluster(draft) ? draft.evidence.find(touches) : undefined;
+  return own ? { ...draft, evidence: [own, ...draft.evidence.filter((place) => place !== own)] } : draft;
 }
 
 /** The claims that are not the branch's doing: they cite nothing that it touched, and no rule makes them only now. */

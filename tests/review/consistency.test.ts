@@ -7,6 +7,10 @@ const shall = (...texts) => frs(...texts.map((text) => `The system shall ${text}
 const told = (...texts) => texts.map((text, i) => `## US-${i + 1}: Story\n${text}\n`).join("\n");
 const when = (condition, result) => `WHEN ${condition} THEN the system SHALL ${result}`;
 const RENEW = "I want to renew an overdue loan online, so that I avoid a fine.";
+/** Enough other requirements that the whole is no longer short. */
+const LONG = frs(...Array.from({ length: 45 }, (_, i) => `Drawer d${i} shall hold part p${i}.`));
+const under = (heading, id, text) => `### ${heading}\n- FR-${id}: The system shall ${text}.\n`;
+const TWICE = `## Requirements\n${under("Post", 1, "track each parcel")}${under("Van", 2, "track each parcel")}`;
 const idle = (time) => `close an idle session ${time}`;
 
 describeRules(CONSISTENCY, {
@@ -30,6 +34,17 @@ describeRules(CONSISTENCY, {
       "## Requirements\n### Post\n- Track each parcel daily by its number\n### Van\n- Track each parcel daily by its number",
       [],
     ],
+    ["a requirement under two headings", TWICE, ["P1"]],
+    ["the same in long requirements", [TWICE, LONG], []],
+    ["a copy under one heading of long requirements", [shall("lend tools", "lend tools"), LONG], ["P1"]],
+    [
+      "phrases that trade places",
+      frs(
+        "会員の予約画面に、職員の貸出一覧画面へ進むリンクを表示する。",
+        "職員の貸出一覧画面に、会員の予約画面へ進むリンクを表示する。",
+      ),
+      [],
+    ],
     ["two folders", shall("scan the `doc/` folder", "scan the `docs/` folder"), []],
     [
       "stories with only an estimate",
@@ -50,6 +65,16 @@ describeRules(CONSISTENCY, {
       ["P2"],
     ],
     ["a word more", shall("email a receipt to the borrower", "email a signed receipt to the borrower"), ["P2"]],
+    [
+      "a special case in long requirements",
+      [shall("email a receipt to the borrower", "email a signed receipt to the borrower"), LONG],
+      [],
+    ],
+    [
+      "accepting and rejecting",
+      shall("let staff choose to accept a tool loan request", "let staff choose to reject a tool loan request"),
+      [],
+    ],
     ["one wish of two roles", told(`As a member, ${RENEW}`, `As a guest, ${RENEW}`), ["P2"]],
     [
       "a story retold",
@@ -85,6 +110,25 @@ describeRules(CONSISTENCY, {
       frs("会員は予約を取り消すことができる。", "会員は予約を取り消すことができない。"),
       ["P0"],
     ],
+    ["shown and hidden", kiro(["The due date is shown in the list", "The due date is hidden in the list"]), ["P0"]],
+    ["two kinds of thing", shall("list active loans by date", "list inactive loans by date"), []],
+    [
+      "one result of opposite events",
+      kiro([when("a loan is accepted", "log it"), when("a loan is rejected", "log it")]),
+      [],
+    ],
+    ["a broader denial", shall("email signed receipts to borrowers", "not email receipts to borrowers"), ["P2"]],
+    ["an exception", shall("email receipts to borrowers", "not email draft receipts to borrowers"), []],
+    ["a figure and another verb", shall("hold loan records for 5 years", "archive loan records for 2 years"), ["P2"]],
+    ["a figure and another noun", shall("keep audit log files for 90 days", "keep error log files for 30 days"), []],
+    [
+      "a later story that raises the bar",
+      [
+        `${bmad("1.1").replace("One", "Charts draw up to 10 rows of loan data")}${bmad("1.2").replace("One", "Charts draw up to 99 rows of loan data").replace("renew a loan", "see trends")}`,
+        LONG,
+      ],
+      [],
+    ],
     ["another unit", shall(idle("after 5 s"), idle("after 5 ms")), ["P1"]],
     ["a number in Japanese", frs("検索結果を３秒以内に表示する。", "検索結果を5秒以内に表示する。"), ["P1"]],
     ["bounds that leave no room", shall("keep at least 9 backups", "keep at most 5 backups"), ["P1"]],
@@ -109,6 +153,8 @@ describeRules(CONSISTENCY, {
   ],
   "term-variant": [
     ["a cart that is also a basket", shall("show the shopping cart", "empty the shopping basket"), ["P2"]],
+    ["a bare cart and basket", shall("show the cart", "empty the basket"), ["P2"]],
+    ["everyday synonyms in long requirements", [shall("offer sign-in by key", "record each login"), LONG], []],
     ["two names in capitals", shall("show a login form", "record each sign-in").toUpperCase(), ["P2"]],
     ["sign-in and login", shall("offer sign-in by key", "record each login"), ["P2"]],
     ["a long vowel", frs("ユーザーを登録する。", "ユーザを削除する。"), ["P2"]],
@@ -152,9 +198,12 @@ describeRules(CONSISTENCY, {
   "dangling-reference": [
     ["a dependency on no story", own(story(1, { fields: "**Depends On:** US-009" }), story(2)), ["P0"]],
     ["a dependency on another document", [own(story(1, { fields: "**Depends On:** US-002" })), own(story(2))], []],
-    ["a dependency on an epic that was not given", bmad("2.1", "Depends on Story 1.4.") + bmad("2.2"), ["P2"]],
+    ["a dependency on an earlier epic, filed elsewhere", bmad("2.1", "Depends on Story 1.4.") + bmad("2.2"), []],
+    ["a dependency on a later epic that is nowhere", bmad("2.1", "Depends on Story 9.4.") + bmad("2.2"), ["P2"]],
+    ["a story file that blocks one still unwritten", bmad("1.2", "Blocks: Story 1.3"), []],
     ["a dependency of a document's only story", own(story(1, { fields: "**Blocks:** US-009" })), ["P0"]],
-    ["a dependency of a file that is one story", bmad("1.2", "Depends on Story 1.1."), ["P2"]],
+    ["a story file's wait for an earlier story", bmad("1.2", "Depends on Story 1.1."), []],
+    ["a story file's wait for one past the last", bmad("1.2", "Depends on Story 1.9."), ["P2"]],
     ["a requirement that its series lacks", shall("lend", "mend as FR-009 says"), ["P1"]],
     [
       "a mention in capitals",

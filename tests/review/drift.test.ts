@@ -1,6 +1,10 @@
 import { describe, expect, it } from "vitest";
+import { createExplorer } from "../../src/checks/explore/index.js";
 import { DRIFT } from "../../src/checks/review/drift/index.js";
+import { Repo } from "../../src/repo/repo.js";
+import { sayIn } from "../../src/text/locale.js";
 import { bookshop, cliIn } from "../support/cli.js";
+import { project } from "../support/project.js";
 import { review } from "./support.js";
 
 const CODE = [
@@ -28,6 +32,7 @@ describe("drift", () => {
     ["パスワードは１２文字以上であること", "limit-drift"],
     ["A tool's name shall not exceed 1,000 characters", "limit-drift"],
     ["A member shall choose a password (up to 20 characters)", "limit-drift"],
+    ["When a password exceeds 20 characters, it shall be rejected", "limit-drift"],
     ["A member shall hold up to 3 loans", "limit-drift"],
     ["The form shall limit a password to 20 characters", "limit-drift"],
   ])("is found in: %s", (text, rule) => {
@@ -57,6 +62,11 @@ describe("drift", () => {
     "Only /api/loans* shall need a key",
     "A tool's name shall have at most 20 characters for PayPal",
     "A change of password shall ask for a short hint (up to 20 characters)",
+    "It shall send a POST request to {MODEL_URL}/api/chat",
+    "The Swagger page shall be at /api/docs",
+    "A member shall renew without visiting /account",
+    "It shall save it in a `loan_items` PostgreSQL table",
+    "When a password exceeds 20 characters, its field shall scroll",
     "In phase 1-2 loans shall be free",
     "A `resetPassword` hint shall have at most 20 characters",
   ])("is not found in: %s", (text) => {
@@ -78,6 +88,14 @@ describe("drift", () => {
   it("is silent on an unticked box, unless its story is done", () => {
     expect(found(story("", "", "[ ] "))).toEqual([]);
     expect(found(story("", "Status: Done", "[ ] "))).toEqual(["P1 unknown-endpoint"]);
+  });
+
+  it("is silent on a draft among long requirements, but not on a short one, nor on its done story", () => {
+    const rest = Array.from({ length: 45 }, (_, i) => `- FR-${i}: Bin b${i} shall hold p${i}.`).join("\n");
+    expect(found(story("Status: Draft\n", ""))).toEqual(["P2 unknown-endpoint"]);
+    expect(found([story("", ""), rest])).toEqual(["P2 unknown-endpoint"]);
+    expect(found([story("Status: Draft\n", ""), rest])).toEqual([]);
+    expect(found([story("Status: Draft\n", "Status: Done"), rest])).toEqual(["P1 unknown-endpoint"]);
   });
 
   it("does not take a finished plan for finished work", () => {
@@ -104,6 +122,32 @@ describe("drift", () => {
     const planned = ["a", "b", "c", "d"].map((name, i) => `- FR-${i + 1}: GET /api/${name}s shall list them.`);
     expect(found(planned.join("\n"))).toEqual(["P2 unknown-endpoint"]);
   });
+
+  it("takes a parameter before the end of a path for any of several routes", () => {
+    const code = [{ kind: "endpoint", key: "PUT /admin/tools/:id" }];
+    expect(found("- FR-1: PUT /admin/{kind}/{id} shall save it.", code)).toEqual([]);
+  });
+
+  it("makes one remark of a path named with and without its method", () => {
+    expect(found("- FR-1: POST /api/fines shall work.\n- FR-2: It shall call /api/fines.")).toHaveLength(1);
+  });
+
+  it("takes a limit in a list for that item's field alone", () => {
+    const text = (item) =>
+      `## US-1: Tools\nAcceptance criteria:\n- The tool card shall show:\n  - its name\n  - ${item}`;
+    expect(found(text("a remark, at most 90 characters"))).toEqual([]);
+    expect(found(text("a password, at most 90 characters"))).toEqual(["P2 limit-drift"]);
+  });
+
+  it.each(["en", "ja"])(
+    "calls nothing absent of a kind that a framework hides from the explorers (%s)",
+    async (locale) => {
+      const root = project({ "package.json": '{"dependencies": {"koa": "2.0.0"}}' });
+      const { facts } = await createExplorer(new Repo(root), sayIn(locale))(["uncovered"]);
+      const text = "- FR-1: POST /api/fines shall redirect.\n- FR-2: A member shall visit /account.";
+      expect(found(text, [...CODE, ...facts])).toEqual(["P2 unknown-page"]);
+    },
+  );
 
   it("says nothing where the explorers found nothing of the kind", () => {
     expect(found("- FR-1: POST /api/fines shall record a fine.", [])).toEqual([]);

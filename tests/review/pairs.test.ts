@@ -2,6 +2,7 @@ import { expect, it } from "vitest";
 import { neighbours } from "../../src/checks/review/consistency/pairs/neighbours.js";
 import { runReviewRules } from "../../src/checks/review/index.js";
 import { sayIn } from "../../src/text/locale.js";
+import { commit, gate, git } from "../gate/support.js";
 import { swarm } from "../model/support.js";
 import { read } from "../spec/samples.js";
 
@@ -20,6 +21,36 @@ it("sees past an opening that every requirement has", () => {
   expect(linesFound(["duplicate", "near-duplicate", "contradiction"], { "list.txt": lines.join("\n") })).toEqual([
     [22, 21],
   ]);
+});
+
+const platform = (...wishes) => ({
+  "list.txt": wishes.map((wish) => `The depot platform must be able to ${wish}.`).join("\n"),
+});
+
+it.each([
+  ["accept unsigned loan forms", "reject unsigned loan forms"],
+  ["include spare parts in the invoice", "exclude spare parts from the invoice"],
+  ["keep broken tools in the catalogue", "remove broken tools from the catalogue"],
+  ["increase the deposit of a loan", "decrease the deposit of a loan"],
+  ["lock a shelf before its audit", "lock a shelf after its audit"],
+  ["link a tool loan to one depot", "associate a tool loan with multiple depots"],
+])("finds the conflict after a long opening: %s, %s", (...wishes) => {
+  expect(linesFound(["contradiction"], platform(...wishes))).toEqual([[2, 1]]);
+});
+
+it.each([
+  ["enable overdue loan alerts", "disable overdue loan alerts"],
+  ["specify the links between spare tool parts", "visualise the links between spare tool parts"],
+  ["modify a tool loan", "notify the depot manager of changes in tool loans"],
+])("takes these abilities for siblings: %s, %s", (...wishes) => {
+  expect(linesFound(["duplicate", "near-duplicate", "contradiction"], platform(...wishes))).toEqual([]);
+});
+
+it("lets two of many specs repeat a story, but not two files of one folder", () => {
+  const told = "## US-1: Renew\nAs a member, I want to renew a loan, so that I avoid a fine.";
+  const rest = { "rest.md": Array.from({ length: 45 }, (_, i) => `- FR-${i}: Bin b${i} shall hold p${i}.`).join("\n") };
+  expect(linesFound(["duplicate"], { "specs/a/spec.md": told, "specs/b/spec.md": told, ...rest })).toEqual([]);
+  expect(linesFound(["duplicate"], { "docs/a.md": told, "docs/b.md": told, ...rest })).toEqual([[1, 1]]);
 });
 
 it("weighs a bounded number of pairs for each of many like items", () => {
@@ -76,6 +107,18 @@ it("has a model judge likely pairs across shards, once, as the dry run counts", 
   calls.length = 0;
   await perform("review");
   expect(calls).toEqual([]);
+});
+
+it("places a conflict of three on the line that the branch added", async () => {
+  const keep = (days) => `The depot shall keep each loan record for ${days} days.`;
+  const { root, write, review } = gate({ [PATH]: [keep(30), keep(60)].join("\n") }, { rules: { contradiction: "P1" } });
+  git(root, "init", "-qb", "main");
+  commit(root);
+  write({ [PATH]: [keep(30), keep(60), keep(90)].join("\n") });
+  const { findings } = await review({ since: "main" });
+  const conflict = findings.find(({ rule }) => rule === "contradiction");
+  expect(conflict.evidence.map(({ line }) => line)).toEqual([3, 2, 1]);
+  expect((await review()).findings.map(({ fingerprint }) => fingerprint)).toContain(conflict.fingerprint);
 });
 
 it("asks about no pairs for a role without the pair rules", async () => {

@@ -3,7 +3,7 @@ import { CSV } from "../../../spec/format.js";
 import { idKey } from "../../../spec/ids.js";
 import { nameOf, type ReviewRule, subjectOf } from "../rule.js";
 import { danglingMentions } from "./mentions.js";
-import { idScopes, seriesOf } from "./series.js";
+import { beyondIn, idScopes, seriesOf } from "./series.js";
 
 export const danglingReference: ReviewRule = {
   name: "dangling-reference",
@@ -22,6 +22,7 @@ export const danglingReference: ReviewRule = {
   },
   *check({ documents, say }) {
     const scopeOf = idScopes(documents);
+    const isBeyond = beyondIn(documents);
     for (const document of documents) {
       const { file, format, stories } = document;
       const defined = scopeOf(document);
@@ -36,9 +37,12 @@ export const danglingReference: ReviewRule = {
           const belongsHere = (stories.length > 1 || story.section !== undefined) && series.has(seriesOf(id));
           // An export is a filter on a tracker, whose other keys exist all the same.
           const isTrackers = format === CSV && !idKey(id).startsWith("us-");
+          const isCertain = belongsHere && !isTrackers;
+          // A story that waits for this one may be unwritten yet, and an earlier one done and filed elsewhere.
+          if (!isCertain && (type === "blocks" || !isBeyond(id, story.id))) continue;
           const name = nameOf(story, say);
           yield {
-            severity: belongsHere && !isTrackers ? "P0" : "P2",
+            severity: isCertain ? "P0" : "P2",
             category: "missing",
             description: say(
               `${name} ${type === "blocks" ? "blocks" : "depends on"} ${id}, which is not defined.`,

@@ -2,6 +2,7 @@ import { cite } from "../../../repo/cite.js";
 import { narrow } from "../../../spec/rows.js";
 import { groupBy } from "../../../text/strings.js";
 import type { ReviewRule } from "../rule.js";
+import { scrutinyOf } from "./scrutiny.js";
 import { statementsOf } from "./series.js";
 
 const ID = /^(US|FR|NFR|SC|REQ)([-_ ]?)(\d{1,6})$/i;
@@ -16,7 +17,7 @@ export const idFormat: ReviewRule = {
     good: "- FR-001: It shall lend.\n- FR-002: It shall mend.\n- FR-003: It shall sell.",
   },
   *check({ documents, say }) {
-    for (const document of documents) {
+    for (const document of documents.filter(scrutinyOf(documents))) {
       const ids = statementsOf(document).flatMap(({ id, line }) => {
         const [, prefix = "", joiner, digits] = ID.exec(narrow(id ?? "")) ?? [];
         return digits ? [{ id, line, prefix, joiner, digits }] : [];

@@ -2,6 +2,7 @@ import { cite } from "../../../repo/cite.js";
 import { OWN_FORMAT } from "../../../spec/format.js";
 import { listSome } from "../../../text/strings.js";
 import { type ReviewRule, subjectOf } from "../rule.js";
+import { scrutinyOf } from "./scrutiny.js";
 
 const SERIAL = /^US-?(\d{1,6})$/i;
 /** A longer leap starts a block of numbers on purpose, as does one to a round number. */
@@ -27,7 +28,7 @@ export const idGap: ReviewRule = {
     const named = new Set(
       documents.flatMap(({ file }) => [...file.text.matchAll(/\bUS-?(\d{1,6})/gi)].map(([, n]) => Number(n))),
     );
-    for (const { file, format, stories } of documents) {
+    for (const { file, format, stories } of documents.filter(scrutinyOf(documents))) {
       const numbered = stories
         .map((story) => ({ story, n: Number(SERIAL.exec(story.id ?? "")?.[1]) }))
         .filter(({ n }) => n > 0);

@@ -2,7 +2,7 @@ import type { Say } from "../../../text/locale.js";
 import { clip } from "../../../text/strings.js";
 import type { ReviewRule } from "../rule.js";
 import { hasCopy, repeats } from "./duplicate.js";
-import type { Relation } from "./pairs/relation.js";
+import type { Relation } from "./pairs/near.js";
 import { aboutCluster } from "./pairs/remark.js";
 
 export const nearDuplicate: ReviewRule = {

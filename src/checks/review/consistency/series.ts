@@ -28,3 +28,15 @@ export function idScopes(documents: readonly Document[]): (document: Document) =
     return { has: (key) => homes.has(key) && (!local.has(seriesOf(key)) || homes.get(key)?.has(home) === true) };
   };
 }
+
+const NUMERIC = new Intl.Collator("en", { numeric: true });
+
+/** Whether a story's id lies past the end of its series or, if no story is of that series, past the one that names it. */
+export function beyondIn(documents: readonly Document[]): (id: string, from: string | null) => boolean {
+  const lasts = new Map<string, string>();
+  const isAfter = (a: string, b: string) => NUMERIC.compare(idKey(a), idKey(b)) > 0;
+  for (const { id } of documents.flatMap(({ stories }) => stories)) {
+    if (id && isAfter(id, lasts.get(seriesOf(id)) ?? "")) lasts.set(seriesOf(id), id);
+  }
+  return (id, from) => isAfter(id, lasts.get(seriesOf(id)) ?? from ?? "");
+}

@@ -6,6 +6,7 @@ import { GHERKIN, OWN_FORMAT } from "../../../spec/format.js";
 import { fold, groupBy, uniqueBy } from "../../../text/strings.js";
 import type { ReviewRule } from "../rule.js";
 import { ownWords } from "../words.js";
+import { scrutinyOf } from "./scrutiny.js";
 import { statementsOf } from "./series.js";
 
 /** Each pattern finds all the names of one thing. */
@@ -15,7 +16,7 @@ const NAMES = [
   /\b(e-?mail)/gi,
   /\b(web ?site)/gi,
   /\b(user ?name)/gi,
-  /\bshopping (cart|basket|bag)|(ショッピングカート|買い物かご)/gi,
+  /\b(cart|basket|(?<=shopping )bag)s?\b|(ショッピングカート|買い物かご)/gi,
 ];
 const KATAKANA = /[ァ-ヺ][ァ-ヺー]{2,30}/g;
 
@@ -32,7 +33,7 @@ export const termVariant: ReviewRule = {
     good: "- FR-1: A member shall log in by email.\n- FR-2: A member shall get an email for each loan.",
   },
   *check({ documents, say }) {
-    for (const feature of groupBy(documents, ({ path }) => featureOf(path)).values()) {
+    for (const feature of groupBy(documents.filter(scrutinyOf(documents)), ({ path }) => featureOf(path)).values()) {
       for (const uses of groupBy(feature.flatMap(usesIn), ({ thing }) => thing).values()) {
         const [usual, ...rare] = [...groupBy(uses, ({ name }) => name).values()].sort((a, b) => b.length - a.length);
         const odd = uniqueBy(rare.flat(), ({ document, line }) => `${document.path}:${line}`);
@@ -62,7 +63,9 @@ export const termVariant: ReviewRule = {
 function isSetPhrase(word: string, before: string): boolean {
   if (!/^(?:log|sign)/i.test(word)) return false;
   return (
-    /ed[ -]?(?:in|out)$/i.test(word) || /^[A-Z]/.test(word) || /\w (?:[A-Z][a-z]\w{1,20}|OAuth|SSO) $/.test(before)
+    /ed[ -]?(?:in|out)$/i.test(word) ||
+    /^[A-Z]/.test(word) ||
+    /\w (?:[A-Z][a-z]\w{1,20}|OAuth|SSO|social) $/.test(before)
   );
 }
 

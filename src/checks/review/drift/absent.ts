@@ -24,7 +24,9 @@ const EXPECTS_ABSENCE =
 /** One remark for each missing name of a document. Planned work is no fault, so only a claim to be done weighs more. */
 export function absenceRemarks(all: readonly Absence[], known: readonly Fact[], kind: Words, say: Say): Remark[] {
   const absences = all.filter(({ claim, written }) => !EXPECTS_ABSENCE.test(claim.text) && !isOpen(claim, written));
-  const names = [...groupBy(absences, ({ name }) => name.toLowerCase()).values()];
+  // A path without a method is the same absence as that path with one.
+  const fullNames = new Map(absences.flatMap(({ name, written }) => (name === written ? [] : [[written, name]])));
+  const names = [...groupBy(absences, ({ name }) => (fullNames.get(name) ?? name).toLowerCase()).values()];
   const planned = names.filter((same) => !same.some(({ claim }) => claim.isDone()));
   const isPlan = planned.length > MAX_SEPARATE;
   const [en, ja] = kind;

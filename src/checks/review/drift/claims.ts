@@ -2,6 +2,7 @@ import type { Evidence, Fact } from "../../../reduce/shapes.js";
 import { cite, type SourceFile } from "../../../repo/cite.js";
 import type { Document, Statement, Story } from "../../../spec/document.js";
 import { narrow } from "../../../spec/rows.js";
+import { scrutinyOf } from "../consistency/scrutiny.js";
 import { isDone } from "./done.js";
 
 /** A story's telling, a criterion or a free-standing statement: something said of the product. */
@@ -11,6 +12,8 @@ export interface Claim {
   /** Its words, code spans included. */
   readonly text: string;
   readonly story: Story | undefined;
+  /** It stands in a plan or a draft of a long project, much of which is rightly not built yet. */
+  readonly isPlanned: boolean;
   /** Whether its story or document says that it is built. */
   isDone(): boolean;
 }
@@ -20,7 +23,24 @@ export function isOfProject({ path }: Document): boolean {
   return !/^(?:\.\.\/|\/|[a-z]:)/i.test(path);
 }
 
-export function claimsOf(document: Document): Claim[] {
+const PLAN = /(?:^|[/_-])(?:prd|epics?|planning)(?![a-z])/i;
+const DRAFT = /^\W{0,6}status\W{1,8}draft\b/im;
+
+const known = new WeakMap<readonly Document[], readonly (readonly Claim[])[]>();
+
+/** The claims of each document. Four rules read them, and they are made once. */
+export function claimsOf(documents: readonly Document[]): readonly (readonly Claim[])[] {
+  let claims = known.get(documents);
+  if (!claims) {
+    const isScrutinised = scrutinyOf(documents);
+    const isPlan = ({ path, file }: Document) => PLAN.test(path) || DRAFT.test(file.text.slice(0, 1000));
+    claims = documents.map((document) => claimsIn(document, isPlan(document) && !isScrutinised(document)));
+    known.set(documents, claims);
+  }
+  return claims;
+}
+
+function claimsIn(document: Document, isPlanned: boolean): Claim[] {
   const { file, stories, requirements } = document;
   if (!isOfProject(document)) return [];
   const claim = (statement: Statement, story?: Story): Claim => ({
@@ -28,6 +48,7 @@ export function claimsOf(document: Document): Claim[] {
     statement,
     text: narrow(statement.text),
     story,
+    isPlanned,
     isDone: () => isDone(document, story ?? statement),
   });
   return [
@@ -45,4 +66,16 @@ export function citeClaim({ file, statement: { line, endLine } }: Claim, words: 
 /** Only what code has checked can stand against a requirement. */
 export function factsOf(facts: readonly Fact[], kind: string): Fact[] {
   return facts.filter((fact) => fact.kind === kind && fact.verified && fact.evidence.length > 0);
+}
+
+/** How an `uncovered` fact says, in either language, that parts of a kind went unread. A language may hold any kind. */
+const UNREAD = {
+  endpoint: /routes|ルート|language|言語/,
+  page: /pages|ページ|language|言語/,
+  entity: /entities|エンティティ|language|言語/,
+};
+
+/** All the parts of a kind that the code has, or none if some may have gone unread. Only then is an absence news. */
+export function allOf(facts: readonly Fact[], kind: keyof typeof UNREAD): Fact[] {
+  return factsOf(facts, "uncovered").some(({ value }) => UNREAD[kind].test(value)) ? [] : factsOf(facts, kind);
 }

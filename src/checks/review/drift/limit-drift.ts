@@ -1,4 +1,5 @@
 import type { Fact } from "../../../reduce/shapes.js";
+import { narrow } from "../../../spec/rows.js";
 import { groupBy } from "../../../text/strings.js";
 import type { ReviewRule } from "../rule.js";
 import { type Claim, citeClaim, claimsOf, factsOf } from "./claims.js";
@@ -58,20 +59,23 @@ export const limitDrift: ReviewRule = {
   *check({ documents, facts, say }) {
     const limits = groupBy(factsOf(facts, "rule").flatMap(codeLimits), ({ bound }) => bound);
     if (limits.size === 0) return;
-    const pairs = documents.flatMap(claimsOf).flatMap((claim) =>
-      limitsIn(claim.text).flatMap((limit, _, stated) => {
-        const rivals = about(limit, claim, limits.get(limit.bound) ?? []);
-        // A sentence with several limits may give this field's further on.
-        const met = rivals.find(({ value, bound }) => stated.some((it) => it.bound === bound && it.value === value));
-        const code = met ?? rivals[0];
-        return code ? { claim, limit, code, isMet: met !== undefined } : [];
-      }),
-    );
+    const pairs = claimsOf(documents)
+      .flat()
+      .flatMap((claim) =>
+        limitsOf(claim).flatMap((limit, _, stated) => {
+          const rivals = about(limit, claim, limits.get(limit.bound) ?? []);
+          // A sentence with several limits may give this field's further on.
+          const met = rivals.find(({ value, bound }) => stated.some((it) => it.bound === bound && it.value === value));
+          const code = met ?? rivals[0];
+          return code ? { claim, limit, code, isMet: met !== undefined } : [];
+        }),
+      );
     for (const [code, all] of groupBy(pairs, (pair) => pair.code)) {
       // Code that follows one document may be of another part or release than a second document is about.
       const followed = new Set(all.filter(({ isMet }) => isMet).map(({ claim }) => claim.file));
       const unmet = all.filter(
-        ({ claim, isMet }) => !isMet && (followed.size === 0 || followed.has(claim.file) || claim.isDone()),
+        ({ claim, isMet }) =>
+          !isMet && ((followed.size === 0 && !claim.isPlanned) || followed.has(claim.file) || claim.isDone()),
       );
       for (const same of groupBy(unmet, ({ claim, limit }) => `${limit.value} ${claim.file.path}`).values()) {
         const [{ limit }] = same;
@@ -98,6 +102,15 @@ export const limitDrift: ReviewRule = {
     }
   },
 };
+
+/** Each item of a list within a statement is about a field of its own. */
+function limitsOf({ text, file, statement: { line, endLine } }: Claim): StatedLimit[] {
+  const limits = limitsIn(text);
+  if (limits.length === 0 || line === endLine) return limits;
+  const fields = file.lines.slice(line, endLine).filter((it) => /^\s{2,20}[-*+] /.test(it));
+  const own = fields.flatMap((it) => limitsIn(narrow(it).replace(/[*`]/g, "")));
+  return limits.map((limit) => own.find((it) => it.bound === limit.bound && it.value === limit.value) ?? limit);
+}
 
 function codeLimits(fact: Fact): CodeLimit[] {
   const dot = fact.key.lastIndexOf(".");
@@ -133,7 +146,7 @@ function about(limit: StatedLimit, { text, story }: Claim, limits: readonly Code
   if (named.length === 0) return [];
   // A story may speak of many things, so only its title can say whose field this is.
   const around = wordSet(`${limit.before} ${story?.title ?? text}`);
-  const owned = named.filter(({ owner }) => owner.some((word) => around.has(word)));
+  const owned = named.filter(({ owner }) => owner.length > 0 && owner.every((word) => around.has(word)));
   if (owned.length > 0) return owned;
   // Many things have a name or a title, so that such a field says nothing without its owner.
   return named.filter(({ field }) => !COMMON.test(field.join()));

@@ -27,7 +27,9 @@ export function isRoute(written: readonly string[], route: readonly string[]): b
   const [a, b] = [written, route].map((path) => path.filter((segment) => !isPrefix(segment)));
   if (!a || !b || a.length > b.length) return false;
   const tail = b.slice(b.length - a.length);
-  const fits = a.every((segment, i) => segment === tail[i] || tail[i] === "*");
+  // In `/admin/{name}/:id` the first parameter stands for any of several routes.
+  const isPattern = a.length === b.length && a.every((it, i) => it === b[i] || (it === "*" && i < a.length - 1));
+  const fits = isPattern || a.every((segment, i) => segment === tail[i] || tail[i] === "*");
   // A route of parameters alone, or the end of a longer one, fits only where a real name is shared.
   return fits && (a.some((segment, i) => segment !== "*" && segment === tail[i]) || a.join() === b.join());
 }

@@ -3,12 +3,13 @@ import { isUnticked } from "./done.js";
 
 const PUT_OFF =
   /\b(?:not yet|until [^.]{1,80} (?:implemented|built|exists?|ready)|(?:in the|for) future|future (?:story|epic|phase|release|work)|deferred|to be (?:built|added|created|implemented)|TODO|TBD|coming soon|out of scope)\b|\((?:future|planned|optional)\b|未実装|将来|今後/i;
-/** Before a name: it is one choice or one example. */
-const ONE_OF = /(?:\bor|\be\.g\.,?|\bsuch as|\blike|\bfor example,?)(?: [a-z]{1,12}){0,2} ["'“]?$|例えば、? ?$/i;
+/** Before a name: it is one choice or one example, or is done without. */
+const ONE_OF =
+  /(?:\bor|\be\.g\.,?|\bsuch as|\blike|\bfor example,?|\bwithout)(?: [a-z]{1,12}){0,2} ["'“]?$|\((?:e\.g\.|for example|such as)[^)]{0,70}$|例えば、? ?$/i;
 const OR_ELSE = /^["'”]?(?: [a-z]{1,12})? \(or /i;
 /** Before a name: it is still to be made. */
 const TO_MAKE =
-  /(?:\bnew|^(?:create|add|implement|build))(?: (?:an?|the|new|api|rest|endpoint|route|page|table|at)\b:?){0,4} ["'“(]?$|(?:新規|新しい)の? ?$/i;
+  /(?:\bnew|^(?:create|add|implement|build))(?: (?:an?|the|new|api|rest|endpoint|route|page|table|migration|at)\b:?){0,4} ["'“(]?$|(?:新規|新しい)の? ?$/i;
 const MADE_AFTER = /^ ?\(new\)|^[^。]{0,12}を(?:新規|新設|追加|作成)/i;
 
 const PROPOSAL = /(?:^|\/)openspec\/changes\/(?!archive\/)/;
@@ -22,7 +23,11 @@ export function isOpen(claim: Claim, written: string): boolean {
   if (PUT_OFF.test(text) || ONE_OF.test(before) || OR_ELSE.test(after)) return true;
   const lines = [statement.line, citeClaim(claim, written).line].map((line) => file.lines[line - 1] ?? "");
   return (
-    (PROPOSAL.test(file.path) || TO_MAKE.test(before) || MADE_AFTER.test(after) || lines.some(isUnticked)) &&
+    (claim.isPlanned ||
+      PROPOSAL.test(file.path) ||
+      TO_MAKE.test(before) ||
+      MADE_AFTER.test(after) ||
+      lines.some(isUnticked)) &&
     !claim.isDone()
   );
 }

@@ -1,9 +1,9 @@
 const PATH = String.raw`\/[\w:{<[$*][\w\-./:{}<>[\]$*]{0,200}`;
 const ENDPOINT = new RegExp(
-  String.raw`\b(GET|POST|PUT|PATCH|DELETE)(?: (?:requests?|calls?)(?: is (?:made|sent))?)?(?: to| at| on)?(?: the)?:? ["'“]?(${PATH})|(?<![\w./:-])(?=\/api\/)(${PATH})`,
+  String.raw`\b(GET|POST|PUT|PATCH|DELETE)(?: (?:requests?|calls?)(?: is (?:made|sent))?)?(?: to| at| on)?(?: the)?:? ["'“]?(${PATH})|(?<![\w./:}>\]-])(?=\/api\/)(${PATH})`,
   "g",
 );
-const BARE_PATH = new RegExp(String.raw`(?<![\w./:<*~)\]-])${PATH}`, "g");
+const BARE_PATH = new RegExp(String.raw`(?<![\w./:<>}*~)\]-])${PATH}`, "g");
 const OPENS =
   /\b(?:(?:navigat|redirect|go|brows|return)\w{0,4}(?: \w{1,12}){0,2} to|(?:taken|sent|links?) to|(?:visit|open|access)\w{0,3}|(?:am|is|are|lands?) on|(?:page|screen|route|url)(?: at)?)(?: the)?:? ["'“(]?$|(?:画面|ページ) ?[(「]?$/i;
 const IS_PAGE = /^["'”)」]? ?(?:(?:page|screen|route)\b|画面|ページ|[にへ](?:遷移|リダイレクト|アクセス|移動)|を開)/i;

@@ -25,6 +25,11 @@ const UNIT = /^ ?(?:[kmg]i?b|bytes?|ms|s|sec(?:ond)?s?|min(?:ute)?s?|hours?|days
 /** "80 characters for PayPal" is that service's limit, or holds for it alone. */
 const FOR_ANOTHER = /^ [a-z]{2,20} for [a-z]?[A-Z]/;
 
+/** What happens past a figure makes a limit of it only if that is a refusal. */
+const PASSED = /\b(?:exceed(?:s|ing)?|(?:longer|shorter) than) $/i;
+const REFUSED =
+  /\b(?:not?\b|never|cannot|reject|refus|error|invalid|validation|fail|prevent|block|disabl|4(?:00|22) (?!char))/i;
+
 export function limitsIn(text: string): StatedLimit[] {
   return [...text.matchAll(FIGURE)].flatMap(({ 0: written, index }) => {
     const before = text.slice(Math.max(0, index - 90), index);
@@ -35,6 +40,7 @@ export function limitsIn(text: string): StatedLimit[] {
     const isSpan = /\d ?[-–] ?$/.test(before) || /^ ?[-–] ?\d/.test(after);
     if (isSpan && !CHARACTERS.test(after)) return [];
     if (FOR_ANOTHER.test(after)) return [];
+    if (PASSED.test(before) && !REFUSED.test(text)) return [];
     const bound = `${isLower ? "min" : "max"}${CHARACTERS.test(after) ? " length" : ""}`;
     return {
       bound,

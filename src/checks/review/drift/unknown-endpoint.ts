@@ -1,7 +1,7 @@
 import type { ReviewRule } from "../rule.js";
 import { absenceRemarks } from "./absent.js";
-import { claimsOf, factsOf } from "./claims.js";
-import { isCaughtBy, isRoute, segmentsOf } from "./names.js";
+import { allOf, claimsOf, factsOf } from "./claims.js";
+import { isCaughtBy, isPrefix, isRoute, segmentsOf } from "./names.js";
 import { endpointsIn } from "./routes.js";
 
 /** Calls that the product makes and does not serve, and sockets, which the explorers do not list. */
@@ -9,6 +9,9 @@ const OUTSIDE =
   /\b(?:external|third[- ]party|upstream|remote|provider|websockets?|ws)\b|https?:\/\/(?!localhost)|外部|サードパーティ/i;
 const NAMED_API = /(?<=[a-z,] )(?!REST|HTTP|JSON|Admin|Public|Backend|Web\b)[A-Z][A-Za-z]{2,20}(?:['’]s| API)\b/;
 const BRAND = /\b[A-Z][A-Za-z]{1,20}\.(?:com|ai|io|dev)\b/;
+
+/** Frameworks serve these with no route in the code. */
+const BUILT_IN = /\/(?:docs|api-docs|redoc|swagger[\w-]{0,10}|openapi|graphi?ql|actuator(?:\/\w{1,20})?)$/i;
 
 export const unknownEndpoint: ReviewRule = {
   name: "unknown-endpoint",
@@ -24,8 +27,9 @@ export const unknownEndpoint: ReviewRule = {
     code: { kind: "endpoint", key: "POST /api/loans", value: "" },
   },
   *check({ documents, facts, say }) {
-    const known = factsOf(facts, "endpoint");
-    if (known.length === 0) return;
+    const known = allOf(facts, "endpoint");
+    // A contract alone may describe a service that the product only calls.
+    if (known.every(({ evidence }) => evidence.every(({ path }) => /\.(?:ya?ml|json)$/i.test(path)))) return;
     const pages = factsOf(facts, "page").map((fact) => ({ ...fact, key: `GET ${fact.key}` }));
     const routes = [...known, ...pages].map((fact) => ({
       fact,
@@ -38,10 +42,10 @@ export const unknownEndpoint: ReviewRule = {
           (method === undefined || route.method === method || /^(?:ALL|ANY)$/.test(route.method ?? "")) &&
           (isRoute(path, route.path) || isUnder(path, route.path, method) || isCaughtBy(path, route.fact)),
       );
-    for (const document of documents) {
-      const absences = claimsOf(document).flatMap((claim) =>
+    for (const claims of claimsOf(documents)) {
+      const absences = claims.flatMap((claim) =>
         endpointsIn(claim.text)
-          .filter(({ method, path }) => !isServed(method, segmentsOf(path)))
+          .filter(({ method, path }) => !BUILT_IN.test(path) && !isServed(method, segmentsOf(path)))
           .filter(() => !OUTSIDE.test(claim.text) && !NAMED_API.test(claim.text) && !BRAND.test(claim.text))
           .map(({ method, path }) => ({ claim, name: method ? `${method} ${path}` : path, written: path })),
       );
@@ -52,5 +56,7 @@ export const unknownEndpoint: ReviewRule = {
 
 /** Without a method, `/api/loans` and `/api/loans/*` may stand for all that is below. */
 function isUnder(path: readonly string[], route: readonly string[], method: string | undefined): boolean {
-  return method === undefined && path.every((segment, i) => segment === route[i] || segment === "*");
+  if (method !== undefined) return false;
+  const names = route.filter((segment) => !isPrefix(segment));
+  return path.filter((segment) => !isPrefix(segment)).every((segment, i) => segment === names[i] || segment === "*");
 }

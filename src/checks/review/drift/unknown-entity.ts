@@ -1,6 +1,6 @@
 import type { ReviewRule } from "../rule.js";
 import { type Absence, absenceRemarks } from "./absent.js";
-import { claimsOf, factsOf } from "./claims.js";
+import { allOf, claimsOf, factsOf } from "./claims.js";
 import { wordsOf } from "./names.js";
 
 /** A name as code spells it, called an entity: "the Refund entity", "the order_items table", 「Refund テーブル」. */
@@ -11,8 +11,9 @@ const LOOSELY_NAMED = /(?<=[a-z,] ["'“]?)(?<!\b[A-Z]\w{0,30} )([A-Z][a-z]\w{1,
 const STORAGE =
   /\b(?:stor(?:e|es|ed|ing)|sav(?:e|es|ed)|persist\w{0,4}|insert\w{0,3}|record(?:s|ed)|database|schema)\b/i;
 
-/** A step's keyword, or what a grid on the screen is like. */
-const NO_NAME = /^(?:given|when|then|and|if|the|\w{3,20}able)$/i;
+/** A step's keyword, a kind of database, or what a grid on the screen is like. */
+const NO_NAME =
+  /^(?:given|when|then|and|if|the|\w{3,20}able|\w{0,12}(?:sql|db)|sqlite|postgres|supabase|prisma|drizzle)$/i;
 
 /** `Billing::InvoiceRow` is the table `invoices`. */
 function bareName(name: string): string {
@@ -36,12 +37,12 @@ export const unknownEntity: ReviewRule = {
     code: { kind: "entity", key: "Loan", value: "" },
   },
   *check({ documents, facts, say }) {
-    const known = factsOf(facts, "entity");
+    const known = allOf(facts, "entity");
     if (known.length === 0) return;
     const names = new Set([...known, ...factsOf(facts, "state")].map(({ key }) => bareName(key)));
     const isKnown = ({ name }: Absence) => names.has(bareName(name)) || NO_NAME.test(name);
-    for (const document of documents) {
-      const named = claimsOf(document).flatMap((claim) =>
+    for (const claims of claimsOf(documents)) {
+      const named = claims.flatMap((claim) =>
         [...claim.text.matchAll(NAMED), ...(STORAGE.test(claim.text) ? claim.text.matchAll(LOOSELY_NAMED) : [])].map(
           ([, ...groups]) => {
             const name = groups.find(Boolean) ?? "";

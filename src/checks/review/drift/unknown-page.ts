@@ -1,6 +1,6 @@
 import type { ReviewRule } from "../rule.js";
 import { absenceRemarks } from "./absent.js";
-import { claimsOf, factsOf } from "./claims.js";
+import { allOf, claimsOf, factsOf } from "./claims.js";
 import { isCaughtBy, isRoute, segmentsOf } from "./names.js";
 import { pagesIn } from "./routes.js";
 
@@ -18,13 +18,13 @@ export const unknownPage: ReviewRule = {
     code: { kind: "page", key: "/loans", value: "" },
   },
   *check({ documents, facts, say }) {
-    const known = factsOf(facts, "page");
+    const known = allOf(facts, "page");
     if (known.length === 0) return;
     // A server may render a page of its own.
     const rendered = factsOf(facts, "endpoint").filter(({ key }) => /^(?:GET|ALL) (?!\/api\/)/.test(key));
     const routes = [...known, ...rendered].map(({ key }) => segmentsOf(key.replace(/^[A-Z]+ /, "")));
-    for (const document of documents) {
-      const absences = claimsOf(document).flatMap((claim) =>
+    for (const claims of claimsOf(documents)) {
+      const absences = claims.flatMap((claim) =>
         pagesIn(claim.text)
           .filter((path) => !routes.some((route) => isRoute(segmentsOf(path), route)))
           .filter((path) => !known.some((page) => isCaughtBy(segmentsOf(path), page)))

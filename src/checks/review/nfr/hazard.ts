@@ -1,5 +1,5 @@
 import { cite } from "../../../repo/cite.js";
-import type { Statement } from "../../../spec/document.js";
+import type { Document, Statement } from "../../../spec/document.js";
 import { statementsOf } from "../consistency/series.js";
 import { type ReviewRule, subjectOf, type Words } from "../rule.js";
 import { ownWords } from "../words.js";
@@ -15,14 +15,28 @@ export interface Hazard {
 const FORBIDS =
   /\b(?:not|no|never|none|cannot|nor|neither|unable|instead of|rather than|avoid|prevent|reject|refus|den[yi]|forbid|prohibit|block|disallow|detect|warn|flag|fail|an error|redirect|prompt|attempt|tr(?:y|ies)|migrat|replac|legacy|remov|mask|reset|token|redact|saniti[sz]|40[13])(?:e|es|ed|s|ing|ion)?\b|n['’]t\b|ない(?!で|まま)|ません|禁止|不可|拒否|防[止ぐ]|エラー|警告|検[出知]|移行|マスク/i;
 
+const known = new WeakMap<Document, ReturnType<typeof wordingsIn>>();
+
+function wordingsIn(document: Document) {
+  return statementsOf(document).map((statement) => ({
+    statement,
+    whole: linesOf(statement)
+      .map(({ text }) => text)
+      .join(" "),
+  }));
+}
+
+function linesOf({ prose }: Statement) {
+  return prose.map(({ line, text }) => ({ line, text: ownWords(text).slice(0, 2000) }));
+}
+
 /** A rule that finds requirements which ask for, or allow, something harmful in so many words. */
 export function hazardRule(rule: Omit<ReviewRule, "check">, hazards: readonly Hazard[]): ReviewRule {
-  const hazardIn = ({ prose }: Statement) => {
-    const lines = prose.map(({ line, text }) => ({ line, text: ownWords(text).slice(0, 2000) }));
-    const whole = lines.map(({ text }) => text).join(" ");
+  const hazardIn = (statement: Statement, whole: string) => {
     for (const hazard of hazards) {
       const words = hazard.pattern.exec(whole)?.[0];
       if (words === undefined || FORBIDS.test(whole.replace(words, " ")) || /\bnever\b/i.test(words)) continue;
+      const lines = linesOf(statement);
       const start = words.split(" ", 1)[0] ?? "";
       const line = (lines.find(({ text }) => text.includes(words)) ?? lines.find(({ text }) => text.includes(start)))
         ?.line;
@@ -34,8 +48,11 @@ export function hazardRule(rule: Omit<ReviewRule, "check">, hazards: readonly Ha
     ...rule,
     *check({ documents, say }) {
       for (const document of documents) {
-        for (const statement of statementsOf(document)) {
-          const found = hazardIn(statement);
+        // Four rules read these words, which are joined once.
+        const wordings = known.get(document) ?? wordingsIn(document);
+        known.set(document, wordings);
+        for (const { statement, whole } of wordings) {
+          const found = hazardIn(statement, whole);
           if (!found) continue;
           const { hazard, words, line = statement.line } = found;
           yield {

@@ -1,6 +1,6 @@
 import type { Severity } from "../../../../reduce/shapes.js";
 import { byText, groupBy } from "../../../../text/strings.js";
-import type { Relation } from "./relation.js";
+import type { Relation } from "./near.js";
 import type { Saying } from "./sayings.js";
 
 /** Two sayings that repeat or contradict each other. `b` is the later. */

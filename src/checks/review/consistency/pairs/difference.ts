@@ -1,11 +1,12 @@
 import { groupBy } from "../../../../text/strings.js";
+import { GRAMMAR } from "./lexicon.js";
 import { compareQuantities } from "./quantity.js";
 import { isContent } from "./sayings.js";
 import { DENIAL, type Token, type Zone } from "./tokens.js";
 
 /** Something that the earlier statement says one way and the later another. A denial has one side only. */
 export interface Clash {
-  readonly about: "number" | "denial" | "qualifier";
+  readonly about: "number" | "denial" | "qualifier" | "contrary";
   readonly zone: Zone;
   readonly sides: readonly [Token | undefined, Token | undefined];
 }
@@ -30,7 +31,11 @@ export function differenceOf(a: readonly Token[], b: readonly Token[]): Differen
     [0, a, b],
     [1, b, a],
   ] as const) {
-    if (only[side].length === 0 && only[1 - side]?.length) only[side].push(...without(own, other).filter(isParty));
+    const rival = only[1 - side]?.[0];
+    if (only[side].length > 0 || !rival) continue;
+    // So is "to accept" against "to reject".
+    const isRival = ({ term, follows }: Token) => term === "allow" && follows === "to" && rival.follows === "to";
+    only[side].push(...without(own, other).filter((token) => isParty(token) || isRival(token)));
   }
   const clashes: Clash[] = [];
   let apart = only[0].length + only[1].length === 0 && changesPlaces(x, y);
@@ -111,5 +116,12 @@ function without(these: readonly Token[], those: readonly Token[], keyOf = ({ te
 /** Two words have traded places around others that stayed, or after the same two prepositions. */
 function changesPlaces(a: readonly Token[], b: readonly Token[]): boolean {
   const moved = a.flatMap((token, i) => (token.term === b[i]?.term ? [] : [[token, b[i]] as const]));
-  return moved.length > 0 && moved.length <= 4 && moved.some(([one, other]) => one.follows === other?.follows);
+  if (moved.length <= 4) return moved.some(([one, other]) => one.follows === other?.follows);
+  // Whole phrases have, if the grammar between them is as it was.
+  const [ours, theirs] = [a, b].map((words) => words.flatMap(({ follows }) => (isGrammar(follows) ? follows : [])));
+  return ours?.join() === theirs?.join();
+}
+
+function isGrammar(word: string): boolean {
+  return GRAMMAR.has(word) || /^[ぁ-ゟ]/.test(word);
 }

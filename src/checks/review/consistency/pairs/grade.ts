@@ -1,15 +1,16 @@
+import { dirname } from "node:path/posix";
 import type { Severity } from "../../../../reduce/shapes.js";
 import type { Story } from "../../../../spec/document.js";
 import { GHERKIN, OWN_FORMAT } from "../../../../spec/format.js";
 import { fold } from "../../../../text/strings.js";
 import { isKnownLanguage } from "../../words.js";
 import { seriesOf } from "../series.js";
+import type { Relation } from "./near.js";
 import type { Neighbours } from "./neighbours.js";
 import { SERIAL } from "./quantity.js";
-import type { Relation } from "./relation.js";
 import { isContent, type Saying, tokensIn } from "./sayings.js";
 import { areSideBySide } from "./setting.js";
-import { hasSameId, isFragment, isNote, LABEL, OBLIGATION, speakOfOneThing } from "./subject.js";
+import { hasSameId, isFragment, isNote, LABEL, namesTwoThings, OBLIGATION, speakOfOneThing } from "./subject.js";
 
 type Closeness = Pick<Neighbours<Saying>, "likeness" | "shared">;
 
@@ -33,6 +34,7 @@ export function gradeOf(a: Saying, b: Saying, relation: Relation, closeness?: Cl
   const isSame = relation.is === "same";
   if (a.kind === "story" && b.kind === "story" && a.story && b.story) return gradeStories(a, b, isSame);
   if (a.feature !== b.feature || (a.document !== b.document && hasSameId(a, b))) return undefined;
+  if (!isSame && !b.isScrutinised) return undefined;
   if (a.kind === "requirement" || b.kind === "requirement") {
     // "Expense tracking" under two headings is a name in an outline, and no statement.
     if ([a, b].some(({ item, terms }) => item.id === null && terms.length < 5 && !OBLIGATION.test(item.text)))
@@ -40,13 +42,16 @@ export function gradeOf(a: Saying, b: Saying, relation: Relation, closeness?: Cl
     // Steps and fields of the form "Label: value" recur within one list.
     if (isFragment(b) && LABEL.test(b.item.text)) return undefined;
     if (!isSame) return "P2";
+    // In a long spec each heading has a subject of its own, and may ask the same of it as the last one did.
+    if (!b.isScrutinised && !areSideBySide(a, b)) return undefined;
     if (a.kind !== b.kind || (a.item.id === null) !== (b.item.id === null) || a.terms.length < 2) return undefined;
     return isAnchored(a, b) && isInOrder(a, b) ? "P1" : "P2";
   }
   if (a.story === b.story) {
     if (!isSame) return a.document.format === OWN_FORMAT && isNamedAlike(a, b) ? "P2" : undefined;
     if (isNamedAlike(a, b)) return isInOrder(a, b) ? "P1" : "P2";
-    return tagsOf(a) === tagsOf(b) ? "P2" : undefined;
+    // Two scenarios without a result are both still to be written.
+    return tagsOf(a) === tagsOf(b) && tokensIn(b).some(({ zone }) => zone === "outcome") ? "P2" : undefined;
   }
   // Other formats make each story whole, and so rightly repeat "without a session it answers 401".
   return a.document.format === OWN_FORMAT && isSame && isNamedAlike(a, b) && standsAlone(a) ? "P2" : undefined;
@@ -58,6 +63,13 @@ function isClose(a: Saying, b: Saying, relation: Relation, { likeness, shared }:
   // A spec that someone has laid out and numbered states sibling cases on purpose. A bare list grows by pasting.
   if (relation.is === "swap")
     return arePeers(a, b) && a.document.format === "plain" && likeness >= 0.5 && shared >= 2.2;
+  if (relation.is === "clash") {
+    const { clash, isLoose } = relation;
+    if (clash.about === "contrary") return areListed(a, b) && shared >= 1;
+    if ((isLoose || clash.about === "qualifier") && !b.isScrutinised) return false;
+    if (clash.about === "qualifier" && areListed(a, b)) return shared >= 1;
+    if (isLoose) return a.kind === b.kind && (a.kind !== "criterion" || a.story === b.story) && shared >= 1.5;
+  }
   if (arePeers(a, b)) return shared >= 1;
   if (a.kind !== b.kind || seriesOf(a.item.id ?? "") !== seriesOf(b.item.id ?? "")) return false;
   const zone = relation.is === "clash" ? relation.clash.zone : "only" in relation && relation.only.flat()[0]?.zone;
@@ -71,6 +83,11 @@ function arePeers(a: Saying, b: Saying): boolean {
   return obliges(a) && obliges(b) && seriesOf(a.item.id ?? "") === seriesOf(b.item.id ?? "");
 }
 
+/** Two obligations or two stories of a bare list. */
+function areListed(a: Saying, b: Saying): boolean {
+  return b.document.format === "plain" && (arePeers(a, b) || (a.kind === "story" && b.kind === "story"));
+}
+
 /** An id makes a requirement hold wherever it stands. Without one, another heading may give it another subject. */
 function isAnchored(a: Saying, b: Saying): boolean {
   return a.kind !== "requirement" || a.item.id !== null || a.document.format === "plain" || areSideBySide(a, b);
@@ -82,13 +99,9 @@ function gradeClash(a: Saying, b: Saying, { clash, isExact, isAlone }: Extract<R
   // "Accepted: ..." and "Rejected: ..." are entries of a glossary.
   const [ours, theirs] = [a, b].map(({ item }) => LABEL.exec(item.text)?.[0]);
   if (isNote(b) && ours && theirs && fold(ours) !== fold(theirs)) return undefined;
-  // "The Allowed list" and "the Blocked list" are two things.
-  const isName = ({ item }: Saying, word = "") =>
-    /^[a-z]{4}/i.test(word) &&
-    item.text.includes(` ${word[0]?.toUpperCase()}${word.slice(1).toLowerCase()}`) &&
-    !/^(?:never|cannot|none)$/i.test(word);
-  if (clash.about === "denial" && (isName(a, clash.sides[0]?.word) || isName(b, clash.sides[1]?.word)))
-    return undefined;
+  // Only of the product's own act, as in "must be able to reject", is such an opposite still worth a look.
+  if (namesTwoThings(a, b, clash))
+    return areListed(a, b) && clash.sides.some((side) => side?.follows === "to") ? "P2" : undefined;
   const hasCriterion = a.kind === "criterion" || b.kind === "criterion";
   const isSerial = clash.sides.some((side) => side?.quantity?.dimension === SERIAL);
   if (isSerial && (!isExact || a.terms.length < 8 || a.feature !== b.feature)) return undefined;
@@ -97,6 +110,9 @@ function gradeClash(a: Saying, b: Saying, { clash, isExact, isAlone }: Extract<R
   if (!isTogether) {
     if (hasCriterion && a.document !== b.document && ROUTINE.test(b.item.text) && !hasOneStory(a, b)) return undefined;
     if (!isExact && a.feature !== b.feature) return undefined;
+    // A criterion with no condition of its own has its story for one, and a later story may well raise the bar.
+    const isOfItsStory = (it: Saying) => it.kind === "criterion" && isNote(it);
+    if (!b.isScrutinised && [a, b].some(isOfItsStory) && !hasOneStory(a, b)) return undefined;
     if (a.document !== b.document && a.document.format === GHERKIN && hasCriterion) return undefined;
     if (a.terms.length < (hasCriterion ? 4 : a.kind === "story" ? 1 : 2) && !isRetold(a.story, b.story))
       return undefined;
@@ -118,6 +134,7 @@ function gradeStories(a: Saying, b: Saying, isSame: boolean): Severity | undefin
   const isCopy = kept * 2 >= Math.max(ours.size, theirs.size);
   if (a.document === b.document) {
     if (isSame && isCopy) return "P1";
+    if (!b.isScrutinised) return isCopy && kept > 0 ? "P2" : undefined;
     return isCopy || (isSame && a.terms.length > 1 && a.item.text !== a.story?.title) ? "P2" : undefined;
   }
   // An epic or a PRD lists a story that another file writes out.
@@ -127,7 +144,9 @@ function gradeStories(a: Saying, b: Saying, isSame: boolean): Severity | undefin
     a.item.id !== null && b.item.id !== null && seriesOf(a.item.id) === seriesOf(b.item.id) && !hasSameId(a, b);
   const isSummary = isPlanned && (!areNumberedApart || isListed(a) !== isListed(b));
   if (isSummary || !isSame || !isCopy || (ours.size === 0 && a.document.format !== b.document.format)) return undefined;
-  return a.feature === b.feature ? "P1" : "P2";
+  if (a.feature === b.feature) return "P1";
+  // Each spec's folder is whole in itself, and so rightly repeats another's rule.
+  return b.isScrutinised || dirname(a.document.path) === dirname(b.document.path) ? "P2" : undefined;
 }
 
 /** The same words in another order may link two things the other way round. */
@@ -149,7 +168,8 @@ function isRetold(a: Story | undefined, b: Story | undefined): boolean {
 }
 
 function hasOneStory({ story: a }: Saying, { story: b }: Saying): boolean {
-  return typeof a?.id === "string" && a.id === b?.id;
+  if (!a || !b) return false;
+  return (a.id !== null && a.id === b.id) || fold(a.title) === fold(b.title) || isRetold(a, b);
 }
 
 /** A scenario's name may hold what its steps leave out, unless it only marks a copy or turns the other's round. */

@@ -39,7 +39,7 @@ export const FRAME = stems(
 export const SYNONYMS =
   byFirst(`allow permit let accept 許可 許容, show display shown visible 表示, delete remove erase,
   edit modify change update amend, view see seen, store save persist, choose select pick chosen, send sent transmit,
-  keep kept retain, get obtain retrieve, start begin, all every each 全, multiple several, photo picture image,
+  keep kept retain preserve, get obtain retrieve, start begin, all every each 全, multiple several, photo picture image,
   buy purchase, need require mandatory, login signin logon, logout signout, notify alert, system application app, 編集 変更 修正 更新,
   after once, cart basket, 送信 送付 送, 検索 探, 削除 消去, 閲覧 参照, ユーザー 利用者, システム 本システム`);
 
@@ -52,6 +52,17 @@ export const OPPOSITES: ReadonlyMap<string, string> = new Map(
     .map((group) => list(group).map(stem))
     .flatMap(([word = "", ...others]) => others.map((other) => [other, word] as const)),
 );
+
+const CONTRARIES = `increase decrease, increase reduce, raise lower, maximum minimum, maximize minimize, higher lower,
+  highest lowest, newest oldest, before after, internal external, online offline, local remote,
+  public private, keep delete, keep discard, keep overwrite, store discard, grant revoke, merge split, consider ignore`
+  .split(",")
+  .map((pair) => list(pair).map(stem));
+
+/** Whether the two terms are the ends of one scale, though neither is the other's plain denial. */
+export function areContrary(a: string, b: string): boolean {
+  return a !== b && CONTRARIES.some((pair) => pair.includes(a) && pair.includes(b));
+}
 
 /** Words of how many, which and how. Put one for another and the same thing is asked on other terms. */
 export const QUALIFIERS = stems(`all any some few many most multiple single only specific certain both either first last

@@ -3,6 +3,7 @@ import { clausesOf } from "../../../../spec/clauses.js";
 import type { Criterion, Document, Statement, Story } from "../../../../spec/document.js";
 import { GHERKIN } from "../../../../spec/format.js";
 import { stepOf } from "../../../../spec/steps.js";
+import { scrutinyOf } from "../scrutiny.js";
 import { FRAME } from "./lexicon.js";
 import { DENIAL, NUMBER, type Token, tokensOf, type Zone } from "./tokens.js";
 
@@ -14,6 +15,8 @@ export interface Saying {
   readonly story: Story | undefined;
   readonly document: Document;
   readonly feature: string;
+  /** Whether a likeness short of a copy is worth a remark in its document. */
+  readonly isScrutinised: boolean;
   /** Its place among all. */
   readonly order: number;
   /** A scenario's name, which is no part of what it asks. */
@@ -28,15 +31,29 @@ type Passage = readonly [text: string, zone?: Zone];
 const REFUSAL =
   /(?<!\b(?:so|that|because) )\bI (?:(?:do not|don['’]t|never|no longer) (?:want|need|wish)|can ?not|can['’]t|(?:should|must) not|would not like) /i;
 
+const NUMBERING = /^\d{1,3}(?:\.\d{1,3}){1,3}\. /;
+
 export function sayingsOf(documents: readonly Document[]): Saying[] {
   const sayings: Saying[] = [];
+  const scrutinises = scrutinyOf(documents);
   for (const document of documents) {
-    const feature = featureOf(document.path);
+    const [feature, isScrutinised] = [featureOf(document.path), scrutinises(document)];
     const add = (kind: Saying["kind"], item: Statement, story: Story | undefined, passages: Passage[], title = "") => {
       const terms = termsOf(
         tokensIn({ passages: passages.filter(([, zone]) => zone !== "role" && zone !== "reason") }),
       );
-      sayings.push({ kind, item, story, document, feature, order: sayings.length, title, passages, terms });
+      sayings.push({
+        kind,
+        item,
+        story,
+        document,
+        feature,
+        isScrutinised,
+        order: sayings.length,
+        title,
+        passages,
+        terms,
+      });
     };
     for (const story of document.stories) {
       add("story", story, story, telling(story));
@@ -74,7 +91,7 @@ function telling({ text: whole, title }: Story): Passage[] {
 function scenario({ text, prose }: Criterion): [Passage[], string] {
   const isNamed = !stepOf(text) && prose.findIndex((line) => stepOf(line.text)) > 0;
   const start = isNamed ? text.search(/ (?:Given|GIVEN|When|WHEN)\b| (?:前提|もし)/) : -1;
-  return [[[text.slice(start + 1)]], text.slice(0, start + 1).trim()];
+  return [[[text.slice(start + 1).replace(NUMBERING, "")]], text.slice(0, start + 1).trim()];
 }
 
 /** From the file's own lines, since two scenarios may differ in nothing but a table. */

@@ -1,6 +1,8 @@
 import { CSV } from "../../../../spec/format.js";
 import { idKey } from "../../../../spec/ids.js";
 import { fold } from "../../../../text/strings.js";
+import type { Clash } from "./difference.js";
+import { DENIALS, GRAMMAR } from "./lexicon.js";
 import type { Saying } from "./sayings.js";
 import { areOfVariants, areSideBySide } from "./setting.js";
 
@@ -20,6 +22,20 @@ export function speakOfOneThing(a: Saying, b: Saying): boolean {
   }
   if (a.kind !== "story" || b.kind !== "story") return true;
   return !(isUntold(a) && isUntold(b)) || fold(a.story?.title ?? "") === fold(b.story?.title ?? "");
+}
+
+/** The words that a verb or a predicate follows. */
+const PREDICATE = /^(?:shall|must|should|will|always|be|am|is|are|[a-z]{4,20}ly|)$/;
+
+/** An opposite denies only as what is said of the subject. "Active loans" and "inactive loans" are two things. */
+export function namesTwoThings(a: Saying, b: Saying, { about, zone, sides }: Clash): boolean {
+  const [denial, { text }] = sides[0] ? [sides[0], a.item] : [sides[1], b.item];
+  const word = denial?.word ?? "";
+  const isOpposite = /^(?:[a-z]+|\p{Script=Han}{2,})$/iu.test(word) && !DENIALS.has(word.toLowerCase());
+  if (about !== "denial" || !denial || !isOpposite || /^unless$/i.test(word)) return false;
+  if (zone === "condition" || denial.follows === "to" || text.includes(`${word}な`)) return true;
+  const next = /^ ([a-z]+)/i.exec(text.slice(text.indexOf(word) + word.length))?.[1]?.toLowerCase();
+  return next !== undefined && !GRAMMAR.has(next) && !PREDICATE.test(denial.follows) && !/s$/i.test(word);
 }
 
 /** A bullet such as "Storage: 10 GB", which takes its subject from what it stands under. */

@@ -35,6 +35,7 @@ const JAPANESE_DENIAL = /な(?:い|かった|ければ|く|し)|ません|(?<![�
 const JAPANESE_CONDITION = /^(?:場合|とき|時|際)|(?:とき|たら|れば|なら(?!な))(?:は|に|には)?$|[るすくむ]と$/;
 /** As in "#12" and "main.py:12". */
 const MARKS_SERIAL = /#$|\.[a-z]{1,5}:$/;
+const TOGGLE = /^(?:disabl|hid|block)/;
 /** Past this a text is a chapter, and its start says enough. */
 const MAX_TEXT = 4000;
 
@@ -69,10 +70,13 @@ export function tokensOf(source: string, fixed?: Zone): Token[] {
     else if (!GRAMMAR.has(lower) && !/^[,、]$/.test(word) && !(prevents && lower === "from")) {
       const term = termOf(lower);
       // To be able to enable a thing and to be able to disable it is no contradiction.
-      const isOffered = /^[a-z]/.test(term) ? /^(?:to|can|may|or)$/.test(follows) : isChoice && /^[無禁拒]/.test(term);
-      const opposite = isOffered ? undefined : OPPOSITES.get(term);
+      const isOffered = () =>
+        /^[a-z]/.test(term)
+          ? /^(?:to|can|may|or)$/.test(follows) && (TOGGLE.test(term) || !isProductsAct(text.slice(0, match.index)))
+          : isChoice && /^[無禁拒]/.test(term);
+      const opposite = OPPOSITES.has(term) && !isOffered() ? OPPOSITES.get(term) : undefined;
       if (opposite) add(DENIAL);
-      prevents ||= opposite === "allow";
+      prevents ||= /^(?:allow|includ|show)$/.test(opposite ?? "");
       add(opposite ?? term);
     }
     if (lower === "unless") add(DENIAL);
@@ -84,6 +88,13 @@ export function tokensOf(source: string, fixed?: Zone): Token[] {
     if (!/^(?:an?|the)$/.test(lower)) follows = lower;
   }
   return tokens;
+}
+
+/** After these words comes what the product does, and not a choice that it gives to someone. */
+export function isProductsAct(before: string): boolean {
+  return /\b(?:platform|system|tool|application|software|service) (?:shall|must|should|will) be able to $/i.test(
+    before.slice(-60),
+  );
 }
 
 const terms = new Map<string, string>();
