@@ -12,7 +12,7 @@ const LAYERS = [
   ["report"],
   ["run", "mail", "backlog"],
   ["model"],
-  ["checks"],
+  ["checks", "draft"],
   ["spec", "repo"],
   ["log"],
   ["org", "reduce", "plan"],
@@ -20,7 +20,7 @@ const LAYERS = [
   ["text"],
   ["errors"],
 ];
-const PURE = ["org", "reduce", "plan", "report"];
+const PURE = ["org", "reduce", "plan", "draft", "report"];
 const IMPURE = /^node:(fs|child_process|net|https?|os|process|timers)/;
 
 const source = process.argv[2] ?? "src";

@@ -29,10 +29,11 @@ export class LiveTree {
     this.#drawn = 0;
   }
 
-  finish(): void {
+  /** @param keep whether the tree stays on the screen */
+  finish({ keep }: { keep: boolean }): void {
     clearTimeout(this.#timer);
     this.erase();
-    const lines = this.#tree?.lines(MAX_LINES) ?? [];
+    const lines = (keep && this.#tree?.lines(MAX_LINES)) || [];
     this.#tree = undefined;
     print(this.#stream, lines);
     if (lines.length > 0) this.#stream.write("\n");

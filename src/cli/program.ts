@@ -34,7 +34,7 @@ export function buildProgram(perform: Perform): Command {
           ...this.opts(),
           ...Object.fromEntries(argumentNames.map((key, i) => [key, this.processedArgs[i]])),
         };
-        const isEstimate = flags.dryRun && name !== "prune" && !("goal" in input && input.goal);
+        const isEstimate = flags.dryRun && name !== "prune";
         return isEstimate
           ? perform("estimate", { files: [], ...input, command: name }, flags)
           : perform(name, { source: flags.in, ...input }, flags);
@@ -48,13 +48,31 @@ export function buildProgram(perform: Perform): Command {
 
   program.commandsGroup("Work:");
   estimable(
-    add(program, "run [goal]", "map the code, review the requirements, propose changes to the plan", "run", "goal"),
-  ).addOption(forMachines());
+    add(
+      program,
+      "run [goal]",
+      "map the code, review the requirements or write new ones for a goal, and organize the plan",
+      "run",
+      "goal",
+    ),
+  )
+    .option("--from-code", "draft cited stories for what the code already does")
+    .addOption(assuming())
+    .addOption(forMachines());
   estimable(add(program, "explore", "map the code", "explore"));
   estimable(add(program, "review [files...]", "review requirements behind the P0/P1 gate", "review", "files"))
     .option("--since <ref>", "only what this branch changed since it left REF, checked against the whole", notBlank)
     .option("--update-baseline", "accept today's findings, so that only new ones count")
+    .option("--fix", "have the writer mend the findings, for you to approve")
+    .addOption(assuming())
     .addOption(forMachines());
+  add(
+    program,
+    "answer [words...]",
+    "answer the interviewer: `answer Q-001 2`, `answer Q-001 your own words`, or from 03_questions.md",
+    "answer",
+    "words",
+  ).option("--run <run>", "the run that asks (default: the latest that does)");
   add(program, "waive <fingerprint>", "accept one finding, named by its fingerprint or its id", "waive", "fingerprint")
     .option("--reason <text>", "why it is accepted")
     .option("--revoke", "count it again");
@@ -138,9 +156,9 @@ export function buildProgram(perform: Perform): Command {
   add(program, "runs", "list the runs", "runs");
   add(program, "status [run]", "show the daemon, and a run's state and tasks", "status", "run");
   add(program, "cost [run]", "show a run's spend by anima and model", "cost", "run");
-  spending(add(program, "resume [run]", "continue an interrupted or blocked run", "resume", "run")).addOption(
-    forMachines(),
-  );
+  spending(add(program, "resume [run]", "continue an interrupted, blocked or waiting run", "resume", "run"))
+    .addOption(assuming())
+    .addOption(forMachines());
   add(program, "abort [run]", "stop a run for good, from any terminal", "abort", "run")
     .option("--all", "every open run")
     .option("--reason <text>", "a note for the log");
@@ -152,7 +170,7 @@ export function buildProgram(perform: Perform): Command {
     "--all",
     "every run, and the plan",
   );
-  add(program, "why <id>", "trace an event, finding, diff or report to its causes", "why", "id")
+  add(program, "why <id>", "trace an event, finding, story, diff or report to its causes", "why", "id")
     .option("--in <run|file>", "the log to look in")
     .addOption(new Option("--direction <direction>", "which way to look").choices(["ancestors", "descendants", "both"]))
     .option("--max-depth <n>", "how many links to follow (default: 1000)", whole(1))
@@ -166,6 +184,10 @@ export function buildProgram(perform: Perform): Command {
 
 function drawing(): Option {
   return new Option("--format <format>", "how to draw it").choices(["tree", "mermaid"]);
+}
+
+function assuming(): Option {
+  return new Option("-y, --yes", "take the interviewer's recommendations, and list them as assumptions");
 }
 
 function forMachines(): Option {

@@ -4,8 +4,10 @@ import { type Context, type OutputOf, operations } from "../ops/table.js";
 import { type Locale, type Say, sayIn } from "../text/locale.js";
 import { maskSecrets } from "../text/secrets.js";
 import { oneLine } from "../text/strings.js";
+import type { Waiting } from "./attend.js";
 import { LiveTree } from "./live-tree.js";
 import { print, withoutControls } from "./output.js";
+import { canPrompt } from "./prompt.js";
 import { VIEWS } from "./views/index.js";
 import { eventLine } from "./views/runs.js";
 import type { CommandName, View } from "./views/view.js";
@@ -22,6 +24,10 @@ export interface Flags {
 }
 
 const SIGNALS = ["SIGINT", "SIGTERM"];
+
+function waitsForPerson(output: object): output is Waiting {
+  return "run_id" in output && "requests" in output && Array.isArray(output.requests) && output.requests.length > 0;
+}
 
 /** Calls one operation, prints what it gives, and returns the exit code. */
 export async function perform<Name extends CommandName>(name: Name, input: object, flags: Flags): Promise<number> {
@@ -63,10 +69,21 @@ export async function perform<Name extends CommandName>(name: Name, input: objec
     onEvent: streams ? (event) => print(process.stdout, [eventLine(event)]) : undefined,
   };
   const call = operations[name].call as (context: Context, input: object) => Promise<OutputOf<Name>>;
-  const output = await call(context, input).finally(() => {
-    tree.finish();
+  let waiting: Waiting | undefined;
+  const finished = call(context, input).then((output) => {
+    // One answer on the command line is not a wish to be asked the others.
+    const isOneAnswer = "words" in input && Array.isArray(input.words) && input.words.length > 0;
+    if (canPrompt(flags) && !format && !isOneAnswer && waitsForPerson(output)) waiting = output;
+    return output;
+  });
+  const output = await finished.finally(() => {
+    tree.finish({ keep: !waiting });
     for (const signal of SIGNALS) process.off(signal, interrupt);
   });
+  if (waiting) {
+    const { attend } = await import("./attend.js");
+    return (await attend(context, waiting, say)) ? perform("resume", { run: waiting.run_id }, flags) : EXIT.waiting;
+  }
   if (chats) process.stdout.write("\n");
   const view: View<OutputOf<Name>> = VIEWS[name];
   if (format) {

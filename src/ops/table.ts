@@ -4,6 +4,7 @@ import { DIRECTIONS } from "../log/lineage.js";
 import { Verification } from "../log/read.js";
 import { Letter } from "../mail/state.js";
 import { Severity } from "../reduce/shapes.js";
+import { Authorship } from "../report/authored.js";
 import { StoryNode } from "../report/why.js";
 import { BudgetCaps } from "../swarm/request.js";
 import { Result } from "../swarm/result.js";
@@ -24,6 +25,9 @@ const logs = () => import("./handlers/logs.js");
 const Names = z.array(z.string());
 const run = z.string().optional();
 const since = z.string().optional();
+const yes = z.boolean().optional();
+const fix = z.boolean().optional();
+const wish = { goal: z.string().optional(), fromCode: z.boolean().optional() };
 const spending = { budget: BudgetCaps.optional(), cache: z.boolean().optional() };
 
 /** Everything that AnimaWorks can be asked to do. Each door only parses, calls one of these, and prints. */
@@ -71,10 +75,10 @@ export const operations = {
     async () => (await org()).promptOf,
   ),
 
-  run: operation({ goal: z.string().optional(), ...spending }, Result, async () => (await jobs()).run),
+  run: operation({ ...wish, yes, ...spending }, Result, async () => (await jobs()).run),
   explore: operation(spending, Result, async () => (await jobs()).explore),
   review: operation(
-    { files: Names, since, updateBaseline: z.boolean().optional(), ...spending },
+    { files: Names, since, updateBaseline: z.boolean().optional(), fix, yes, ...spending },
     Result,
     async () => (await jobs()).review,
   ),
@@ -85,9 +89,19 @@ export const operations = {
   ),
   aggregate: operation({ files: Names, ...spending }, Result, async () => (await jobs()).aggregate),
   organize: operation({ report: z.string().optional(), ...spending }, Result, async () => (await jobs()).organize),
-  resume: operation({ run, ...spending }, Result, async () => (await jobs()).resume),
+  resume: operation({ run, yes, ...spending }, Result, async () => (await jobs()).resume),
+  answer: operation(
+    { run, words: Names.default([]) },
+    z.object({
+      run_id: z.string(),
+      /** By this call. `null` is undecided. */
+      answered: z.array(z.object({ question: z.string(), answer: z.string().nullable() })),
+      requests: Authorship.shape.requests,
+    }),
+    async () => (await import("./handlers/answer.js")).answer,
+  ),
   estimate: operation(
-    { command: z.enum(["run", "explore", "review"]), files: Names, since, budget: spending.budget },
+    { command: z.enum(["run", "explore", "review"]), files: Names, since, ...wish, fix, budget: spending.budget },
     Estimate,
     async () => (await jobs()).estimate,
   ),

@@ -9,7 +9,8 @@ import { Fact, Finding } from "./shapes.js";
 export const Aggregate = z.object({
   kind: z.literal("aggregator"),
   agent_id: z.string(),
-  status: z.enum(["ok", "blocked"]),
+  /** Only a run that waits for a person is `needs_input`. */
+  status: z.enum(["ok", "blocked", "needs_input"]),
   summary: z.object({
     inputs_count: z.number(),
     conflicts_found: z.number(),

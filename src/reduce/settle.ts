@@ -129,9 +129,13 @@ function mergedOf(
     open_questions: uniqueBy([...envelopes.flatMap((envelope) => envelope.open_questions), ...questions], fold),
     gaps: [...groupBy(unfinished, causeOf)].map(([cause, stopped]) => {
       const who = listSome([...new Set(stopped.map((envelope) => envelope.agent_id))], 10);
-      return say(`${who} did not finish: ${cause}`, `${who} は完了していません: ${cause}`);
+      return didNotFinish(who, cause, say);
     }),
   };
+}
+
+export function didNotFinish(who: string, cause: string, say: Say): string {
+  return say(`${who} did not finish: ${cause}`, `${who} は完了していません: ${cause}`);
 }
 
 /** The review once more work is known to be undone: a reject stands, and a pass does not. */

@@ -31,6 +31,16 @@ const WORDS = new Map([
   ["finding.recorded", "finding"],
   ["gate.decided", "gate"],
   ["report.written", "report"],
+  ["draft.begun", "start"],
+  ["interview.held", "interview"],
+  ["requirement.created", "question"],
+  ["requirement.approved", "answer"],
+  ["requirement.rejected", "declined"],
+  ["map.planned", "story map"],
+  ["draft.written", "written"],
+  ["story.written", "story"],
+  ["draft.sent_back", "sent back"],
+  ["draft.promoted", "promoted"],
   ["diffs.transformed", "transform"],
   ["diff.proposed", "diff"],
   ["diff.applied", "diff approved"],
@@ -56,8 +66,10 @@ export function storyOf({ lineage: { event_id: targetId }, events, cited }: Caus
     if (type === "reduce.merged") lastMerge = [id];
     // The aggregator rules on what was merged, though its task is logged under the goal like any other.
     if (type === "decision.recorded" && parents.length === 0) parents.push(...lastMerge);
-    const answer = type === "task.completed" ? Cited.safeParse(event.payload.result).data : undefined;
-    story.set(id, { id, type, label: labelOf(event), details: answer ? evidenceOf(answer) : [], parents });
+    const citing = Cited.safeParse(
+      type === "task.completed" ? event.payload.result : type === "story.written" && event.payload,
+    ).data;
+    story.set(id, { id, type, label: labelOf(event), details: citing ? evidenceOf(citing) : [], parents });
   }
   for (const id of [targetId, ...cited]) {
     const [event, node] = [byId.get(id), story.get(id)];

@@ -15,7 +15,7 @@ export interface Named {
 /** Enough to say that a prefix is ambiguous. */
 const MAX_FITTING = 10;
 
-/** The event that stands for a finding, a report, a diff or an event of this name. Earlier logs come first. */
+/** The event that stands for a finding, a story, a question, a report, a diff or an event of this name. Earlier logs come first. */
 export function findNamed(name: string, paths: readonly string[], warn: (message: string) => void): Named {
   const wanted = name.trim().toLowerCase().replaceAll("\\", "/");
   const fitting = new Map<string, Named>();
@@ -46,7 +46,7 @@ export function findNamed(name: string, paths: readonly string[], warn: (message
   if (found) return found;
   throw new InputError(
     "unknown_id",
-    `No event, finding, diff or report is named "${name}". Take an id from a report or \`animaworks log\`, or name the run with --in.`,
+    `No event, finding, story, diff or report is named "${name}". Take an id from a report or \`animaworks log\`, or name the run with --in.`,
   );
 }
 
@@ -61,6 +61,8 @@ function bears({ type, payload }: LogEvent, wanted: string): boolean {
     const fingerprint = isRecord(payload.finding) && payload.finding.fingerprint;
     return String(payload.finding_id).toLowerCase() === wanted || fingerprint === wanted;
   }
+  if (type === "story.written") return String(payload.story_id).toLowerCase() === wanted;
+  if (type === "requirement.created") return String(payload.key).toLowerCase() === `question/${wanted}`;
   if (type !== "report.written") return false;
   if (wanted === "answer") return String(payload.name).startsWith("tasks/");
   // Either may have folders that the other lacks: `.work/07_review_unified.md`, or `quality` for `06_reviewer/quality.md`.

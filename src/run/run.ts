@@ -21,6 +21,10 @@ export function driverLock(work: Work, id: string): string {
   return work.path("runs", id, "driver.lock");
 }
 
+function stepHash(input: unknown): string {
+  return sha256(JSON.stringify([VERSION, input]));
+}
+
 /** A run's log, with the state machines in front of it. Any process may open one; only one may `drive` it. */
 export class Run implements Recorder {
   readonly #journal: Journal<RunState>;
@@ -74,9 +78,9 @@ export class Run implements Recorder {
     options: StepOptions<T>,
   ): Promise<Recorded<T>> {
     this.signal.throwIfAborted();
-    const step_hash = sha256(JSON.stringify([VERSION, input]));
-    const known = this.state.steps.get(stepId(key, step_hash));
-    if (known) return { value: known.output as T, event: known.event, replayed: true };
+    const step_hash = stepHash(input);
+    const known = this.#logged<T>(key, step_hash);
+    if (known) return known;
     const output = await work();
     const { type = "step.completed", describe, actor, task_id } = options;
     const { payload, parents = options.parents } = describe?.(output) ?? {};
@@ -84,6 +88,16 @@ export class Run implements Recorder {
     const event = await this.send({ type: "record", event: type, payload: stored, actor, task_id, parents });
     // The logged value, not the computed one: a resumed run must see exactly what this one saw.
     return { value: event.payload.output as T, event: event.id, replayed: false };
+  }
+
+  /** What a step gave, if it has been done. */
+  recall<T>(key: string, input: unknown): Recorded<T> | undefined {
+    return this.#logged(key, stepHash(input));
+  }
+
+  #logged<T>(key: string, hash: string): Recorded<T> | undefined {
+    const known = this.state.steps.get(stepId(key, hash));
+    return known && { value: known.output as T, event: known.event, replayed: true };
   }
 
   /** Logs that something happened, once however often the run is resumed. Gives the event's id. */

@@ -28,7 +28,12 @@ export interface ApprovalRequest {
   readonly options: readonly string[] | null;
   readonly created: string;
   state: "pending" | "approved" | "rejected";
-  decision?: { readonly event: string; readonly selected_option: string | null; readonly comment: string | null };
+  decision?: {
+    readonly event: string;
+    readonly actor: string;
+    readonly selected_option: string | null;
+    readonly comment: string | null;
+  };
 }
 
 /** Why nobody drives a run that has not ended. */
@@ -149,7 +154,7 @@ function evolveTask(state: RunState, { id, type, task_id, payload }: LogEvent): 
 }
 
 // The event types keep HiveForge's word "requirement", so that either program can read the other's logs.
-function evolveApproval(state: RunState, { id, type, payload }: LogEvent): void {
+function evolveApproval(state: RunState, { id, type, actor, payload }: LogEvent): void {
   const requestId = text(payload.requirement_id) ?? "";
   const known = state.approvals.get(requestId);
   if (type === "requirement.created") {
@@ -165,6 +170,7 @@ function evolveApproval(state: RunState, { id, type, payload }: LogEvent): void 
     known.state = type === "requirement.approved" ? "approved" : "rejected";
     known.decision = {
       event: id,
+      actor,
       selected_option: text(payload.selected_option) ?? null,
       comment: text(payload.comment) ?? null,
     };

@@ -1,11 +1,9 @@
-import { WaitingError } from "../errors.js";
-import { wellFormedJson } from "../log/event.js";
 import { newId } from "../log/ids.js";
 import type { Cause } from "../model/recorder.js";
 import { sha256 } from "../text/strings.js";
 import { MAX_RETRIES, mayRetry } from "./decide.js";
 import type { Run } from "./run.js";
-import { type ApprovalRequest, isOpen, type Task } from "./state.js";
+import { isOpen, type Task } from "./state.js";
 
 export interface TaskSpec {
   /** Finds the task again when the run is resumed. */
@@ -93,25 +91,4 @@ async function takeUp(run: Run, spec: TaskSpec, known: Task | undefined): Promis
       return event.id;
     },
   };
-}
-
-/** Gives a person's decision. Until there is one, it logs the request, once, and stops the run as waiting. */
-export async function askApproval(
-  run: Run,
-  question: { readonly key: string; readonly description: string; readonly options?: readonly string[] },
-  cause: Cause,
-): Promise<ApprovalRequest> {
-  const wording = ({ key, description, options }: typeof question | ApprovalRequest) =>
-    wellFormedJson([key, description, options]);
-  const known = [...run.state.approvals.values()].find((request) => wording(request) === wording(question));
-  if (known && known.state !== "pending") return known;
-  const request_id = known?.id ?? newId();
-  if (!known) await run.send({ type: "request_approval", request_id, ...question, ...cause });
-  const choice = question.options
-    ? ` --option ${question.options.map((option) => JSON.stringify(option)).join("|")}`
-    : "";
-  throw new WaitingError(
-    "waiting_for_approval",
-    `${question.description} Answer with \`animaworks approve ${request_id}${choice}\` or \`reject\`, then \`animaworks resume\`.`,
-  );
 }

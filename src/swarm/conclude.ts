@@ -1,11 +1,11 @@
 import { aggregateOf } from "../reduce/result.js";
-import { type Review, withGaps } from "../reduce/settle.js";
+import { withGaps } from "../reduce/settle.js";
 import { modeOf } from "../repo/scope.js";
 import { answerOf } from "../report/task.js";
 import { totalOf } from "../run/ledger.js";
 import { converge } from "./converge.js";
+import { recordGate } from "./gate-record.js";
 import type { Outcome } from "./jobs.js";
-import type { Reviewed } from "./phases.js";
 import { publish } from "./publish.js";
 import type { JobRequest } from "./request.js";
 import type { Result } from "./result.js";
@@ -15,7 +15,7 @@ import type { Job } from "./scene.js";
 export async function conclude(job: Job, request: JobRequest, outcome: Outcome): Promise<Result> {
   const { run } = job;
   const { command } = request;
-  const { explored, organized, asked } = outcome;
+  const { explored, organized, asked, authored } = outcome;
   const unfinished = unfinishedWork(outcome);
   const judged = outcome.reviewed && { ...outcome.reviewed, result: withGaps(outcome.reviewed.result, unfinished) };
   const updates = request.command === "review" && request.updateBaseline === true;
@@ -26,10 +26,13 @@ export async function conclude(job: Job, request: JobRequest, outcome: Outcome):
   const aggregate = aggregateOf(explored?.result, reviewed?.result);
   const blockers = [...(reviewed?.result.gaps ?? unfinished)];
   const isBlocked = reviewed ? reviewed.result.status === "blocked" : blockers.length > 0;
+  const requests = authored?.told.requests ?? [];
   const result: Result = {
     ...aggregate,
     findings: aggregate.findings.map(({ change: _change, ...finding }) => finding),
     ...(isBlocked && { status: "blocked", next: null }),
+    ...(requests.length > 0 && { status: "needs_input", next: null }),
+    ...(authored?.gaps.length && { status: "blocked", next: null }),
     run_id: run.id,
     command,
     mode: modeOf(job.repo),
@@ -49,15 +52,18 @@ export async function conclude(job: Job, request: JobRequest, outcome: Outcome):
     usage: totalOf(run.state.ledger.rows.values()),
     diffs: [...(organized?.diffs ?? [])],
     ...(asked && answerOf(asked.works)),
+    ...authored?.told,
   };
-  const verdict = result.gate_decision?.result ?? result.status;
+  const verdict = result.status === "ok" ? (result.gate_decision?.result ?? "ok") : result.status;
   const parents = [...(gate ? [gate] : []), ...(asked?.events ?? []), ...reports.map((report) => report.event)];
   await run.record("result.recorded", { verdict, result }, { actor: "system", parents });
   // Left open while work is undone, so that `resume` can finish it. Forcing cancels tasks that an edited chart orphaned.
   await run.send(
-    blockers.length > 0
-      ? { type: "pause", reason: "blocked", message: blockers.join(" "), actor: "system" }
-      : { type: "complete", summary: verdict, force: true, actor: "system" },
+    requests.length > 0
+      ? { type: "pause", reason: "waiting", message: requests.map((it) => it.description).join("\n"), actor: "system" }
+      : blockers.length > 0
+        ? { type: "pause", reason: "blocked", message: blockers.join(" "), actor: "system" }
+        : { type: "complete", summary: verdict, force: true, actor: "system" },
   );
   return result;
 }
@@ -66,30 +72,15 @@ export async function conclude(job: Job, request: JobRequest, outcome: Outcome):
  * What keeps the run from passing, beyond the review's own gaps. One explorer or organizer that fails is a warning,
  * since the verdict does not rest on it. A spent budget, or a swarm of which nobody finished, is more than that.
  */
-function unfinishedWork({ explored, reviewed, organized, asked }: Outcome): string[] {
+function unfinishedWork({ explored, reviewed, organized, asked, authored }: Outcome): string[] {
   if (asked) return asked.isUnfinished ? [...asked.gaps] : [];
   const context = explored?.result;
-  const nobodyFinished = context?.status === "blocked" && (context.envelopes.length > 0 || !reviewed);
+  const nobodyFinished = context?.status === "blocked" && (context.envelopes.length > 0 || !(reviewed || authored));
   const causes = [
+    ...(authored?.gaps.filter((gap) => !reviewed?.result.gaps.includes(gap)) ?? []),
     ...(context && (nobodyFinished || explored.budgetStops.length > 0) ? context.gaps : []),
     ...(organized && (organized.budgetStops.length > 0 || !reviewed) ? organized.gaps : []),
   ];
   const told = [...causes, ...(reviewed?.result.gaps ?? [])].join("\n");
   return [...causes, ...new Set(reviewed?.budgetStops.filter((stop) => !told.includes(stop)))];
-}
-
-/** Logs each finding under the steps that made it, and the gate under the findings. Gives the gate's event. */
-async function recordGate(job: Job, { result, handoffs, event }: Reviewed): Promise<string> {
-  const byPart = new Map(handoffs.map((it) => [JSON.stringify([it.envelope.agent_id, it.envelope.anima]), it]));
-  const record = (finding: Review["findings"][number]) => {
-    const steps = finding.sources.flatMap(
-      ({ agent_id, anima, original_id }) =>
-        byPart.get(JSON.stringify([agent_id, anima]))?.stepOf.get(original_id) ?? [],
-    );
-    const cause = { actor: "system", parents: [...new Set(steps), event] };
-    return job.run.note(`finding/${finding.id}`, "finding.recorded", { finding_id: finding.id, finding }, cause);
-  };
-  const findings = await Promise.all(result.findings.map(record));
-  const payload = { ...result.gate, gaps: result.gaps };
-  return job.run.note("gate", "gate.decided", payload, { actor: "system", parents: [event, ...findings] });
 }

@@ -14,11 +14,12 @@ import type { Org } from "../org/org.js";
 import type { Progress } from "../report/progress.js";
 import { spentOf } from "../run/ledger.js";
 import { Run } from "../run/run.js";
+import { sayIn } from "../text/locale.js";
 import { clip, sha256 } from "../text/strings.js";
 import { conclude } from "./conclude.js";
 import { prepareJob } from "./jobs.js";
 import { type Invocation, openProject, openWork } from "./project.js";
-import { BudgetCaps, JobRequest } from "./request.js";
+import { BudgetCaps, goalOf, JobRequest } from "./request.js";
 import { Result } from "./result.js";
 import { type Job, type Scene, setScene } from "./scene.js";
 import type { Serving } from "./targets.js";
@@ -41,6 +42,8 @@ export interface RunOptions {
   readonly budget?: BudgetCaps;
   /** False to ask the model again, whatever the cache holds. */
   readonly cache?: boolean;
+  /** Take the interviewer's recommendations instead of asking. */
+  readonly yes?: boolean;
 }
 
 /** What a run remembers of its command line, so that `resume` needs no flags. */
@@ -50,6 +53,7 @@ const Flags = z.object({
   locale: LocaleName.optional(),
   budget: BudgetCaps.optional(),
   cache: z.boolean().optional(),
+  yes: z.boolean().optional(),
 });
 type Flags = z.infer<typeof Flags>;
 
@@ -62,6 +66,12 @@ const GOALS = {
   refresh: "Refresh the reports",
   mail: "Deal with the mail",
 };
+
+function titleOf(request: JobRequest): string {
+  if ("text" in request) return request.text;
+  if (request.command === "review" && request.fix) return "Mend the requirements";
+  return (request.command === "run" && goalOf(request, sayIn("en"))) || GOALS[request.command];
+}
 
 export async function startJob(
   driver: Driver,
@@ -166,7 +176,7 @@ async function drive(driver: Driver, scene: Scene, run: Run, request: JobRequest
       driver: driver.limits ? "daemon" : "cli",
     };
     const { command } = request;
-    const goal = "text" in request ? clip(request.text, 1000) : GOALS[request.command];
+    const goal = clip(titleOf(request), 1000);
     return run.state.status === "new"
       ? { type: "start" as const, goal, details: { command, request, ...details }, actor: "user" }
       : { type: "resume" as const, details, actor: "user" };
@@ -175,7 +185,7 @@ async function drive(driver: Driver, scene: Scene, run: Run, request: JobRequest
     const cache = new Cache(work.path("cache"), (path) => flags.cache !== false && work.believes(path));
     const caller = new Caller(run, new Budget(cap, spentOf(run.state.ledger)), cache, settings, driver.limits);
     const progress = driver.watch?.(scene.team.org) ?? (() => {});
-    const job: Job = { ...scene, run, caller, outsideTools, onText: driver.onText, progress };
+    const job: Job = { ...scene, run, caller, outsideTools, onText: driver.onText, assumes: flags.yes, progress };
     return conclude(job, request, await doJob(job));
   };
   const watch = { signal: driver.signal, silenceSeconds: settings.silenceSeconds };

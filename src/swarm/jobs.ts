@@ -12,6 +12,7 @@ import { maskDeep } from "../text/secrets.js";
 import { isRecord } from "../text/strings.js";
 import { parseData } from "../text/yaml.js";
 import { accept } from "./accept.js";
+import type { Authored } from "./author/outcome.js";
 import { readBaseline } from "./baseline-file.js";
 import { withBranch } from "./branch.js";
 import { lastModelWork } from "./kept.js";
@@ -28,6 +29,7 @@ export interface Outcome {
   readonly reviewed?: Reviewed;
   readonly organized?: Organized;
   readonly asked?: Asked;
+  readonly authored?: Authored;
 }
 
 const MAX_INPUT_BYTES = 32 * MB;
@@ -45,11 +47,16 @@ export async function prepareJob(scene: Scene, request: JobRequest): Promise<(jo
       return async (job) => ({ explored: await explore(job) });
     case "review": {
       const subjects = await subjectsOf(scene, request.files, request.since);
+      if (request.fix) {
+        const { prepareFix } = await import("./author/fix.js");
+        return prepareFix(scene, request.files, subjects, (job) => factsByRules(job, subjects));
+      }
       return async (job) => ({
         reviewed: accept(job, subjects, await review(job, subjects, await factsByRules(job, subjects))),
       });
     }
     case "run": {
+      if (request.goal || request.fromCode) return (await import("./author/goal.js")).prepareGoal(scene, request);
       const subjects = await subjectsOf(scene);
       return (job) => mainJob(job, subjects);
     }

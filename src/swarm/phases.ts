@@ -7,6 +7,7 @@ import { join } from "../reduce/bundle.js";
 import type { SwarmKind } from "../reduce/envelope.js";
 import {
   type Context,
+  didNotFinish,
   type Merged,
   nothingToReview,
   type Review,
@@ -213,9 +214,7 @@ export async function organize(
     job.progress({ anima: part.anima.name, role: part.role.name, state, count: diffs.size - before });
   }
   const gaps = turns.flatMap(({ part, blockers }) =>
-    blockers.map((cause) =>
-      job.say(`${part.role.name} did not finish: ${cause}`, `${part.role.name} は完了していません: ${cause}`),
-    ),
+    blockers.map((cause) => didNotFinish(part.role.name, cause, job.say)),
   );
   const budgetStops = turns.filter((turn) => turn.outOfBudget).flatMap((turn) => turn.blockers);
   return { diffs: [...diffs.values()], backlog, events, budgetStops, gaps };

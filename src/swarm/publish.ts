@@ -13,6 +13,7 @@ import { reviewReport } from "../report/unified-review.js";
 import { totalOf } from "../run/ledger.js";
 import { maskSecrets } from "../text/secrets.js";
 import { groupBy, sha256 } from "../text/strings.js";
+import { keepEdits } from "./author/edits.js";
 import type { Handoff } from "./handoff.js";
 import type { Outcome } from "./jobs.js";
 import type { Job } from "./scene.js";
@@ -40,6 +41,7 @@ export async function publish(job: Job, outcome: Outcome, gate: string | undefin
   run.signal.throwIfAborted();
   const reports = reportsOf(job, outcome, gate);
   const names = new Set(reports.map((report) => report.name));
+  for (const { name, type } of outcome.authored?.reports ?? []) if (type !== "change") keepEdits(job, name);
   // The run's own copies come first, so that a disk too full for them leaves the top as it was.
   for (const folder of [work.path("runs", run.id), work.folder]) {
     for (const { name, text, type } of reports) writeWhole(join(folder, name), text, { durable: type !== undefined });
@@ -54,7 +56,11 @@ export async function publish(job: Job, outcome: Outcome, gate: string | undefin
   return (await Promise.all(reports.map(log))).flat();
 }
 
-function reportsOf(job: Job, { explored, reviewed, organized, asked }: Outcome, gate: string | undefined): Report[] {
+function reportsOf(
+  job: Job,
+  { explored, reviewed, organized, asked, authored }: Outcome,
+  gate: string | undefined,
+): Report[] {
   const { run } = job;
   const reports: Report[] = [];
   const report = (name: string, type: string, text: string, parents: readonly string[]) =>
@@ -92,6 +98,7 @@ function reportsOf(job: Job, { explored, reviewed, organized, asked }: Outcome, 
       event,
     ]);
   }
+  for (const { name, type, text } of authored?.reports ?? []) report(name, type, text, authored?.events ?? []);
   if (reviewed) {
     const { result, scope, handoffs } = reviewed;
     report(

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { StoredDiff } from "../plan/shapes.js";
 import { BaselineUpdate } from "../reduce/baseline.js";
 import { Aggregate } from "../reduce/result.js";
+import { Authorship } from "../report/authored.js";
 import { TaskAnswer } from "../report/task.js";
 import { Usage } from "../run/ledger.js";
 
@@ -20,5 +21,6 @@ export const Result = Aggregate.extend({
   usage: Usage,
   diffs: z.array(StoredDiff),
   ...TaskAnswer.partial().shape,
+  ...Authorship.partial().shape,
 });
 export type Result = z.infer<typeof Result>;

@@ -34,6 +34,8 @@ export interface Job extends Scene {
   readonly outsideTools: OutsideTools;
   /** Set when a person is watching a chat. */
   readonly onText?: OnText;
+  /** Set by `--yes`: the interviewer's recommendations are taken as assumptions. */
+  readonly assumes?: boolean;
   readonly progress: (update: Progress) => void;
 }
 

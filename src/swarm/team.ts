@@ -8,9 +8,6 @@ import { findRole, isSwarmKind, loadRoles, type Role } from "./roles.js";
 
 export type Part = PartOf<Role>;
 
-/** A chart may name these already. They have work only in a run from a goal, which this version does not offer. */
-const IDLE_ROLES = ["interviewer", "planner", "writer"];
-
 /** The chart with its roles dealt: who does what. */
 export class Team {
   readonly org: Org;
@@ -25,13 +22,12 @@ export class Team {
     const { animas, file } = project.settings;
     this.org = new Org(animas, file);
     const defined = loadRoles(project);
-    const known = [...defined, ...IDLE_ROLES.filter((name) => !findRole(defined, name)).map(idleRole)];
     const found = new Map<string, Role>();
     const roleNamed = (name: string, anima: Anima): Role => {
-      const role = found.get(name) ?? findRole(known, name);
+      const role = found.get(name) ?? findRole(defined, name);
       if (role) found.set(name, role);
       if (role) return role;
-      const names = known.map((it) => it.name);
+      const names = defined.map((it) => it.name);
       const hint = names.find((it) => it.endsWith(`:${fold(name)}`));
       throw new InputError(
         "unknown_role",
@@ -57,17 +53,4 @@ export class Team {
   partsOf(kind: Role["kind"]): Part[] {
     return this.parts.filter((part) => part.role.kind === kind);
   }
-}
-
-function idleRole(name: string): Role {
-  const kind = name as Role["kind"];
-  const blank = {
-    description: "",
-    idPrefix: "",
-    prompt: undefined,
-    schema: undefined,
-    subject: "requirements",
-    declared: [],
-  } as const;
-  return { name, stem: name, file: "", kind, rules: [], tools: [], categories: [], tier: "default", ...blank };
 }

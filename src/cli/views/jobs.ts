@@ -1,6 +1,7 @@
 import { EXIT } from "../../errors.js";
 import type { OutputOf } from "../../ops/table.js";
 import { withChanges } from "../../reduce/changes.js";
+import { authoredText, requestText } from "../../report/terminal/authored.js";
 import { diffsText } from "../../report/terminal/plan.js";
 import { answerText, dollars, resultText, usageText } from "../../report/terminal/result.js";
 import { rulesText } from "../../report/terminal/rules.js";
@@ -10,12 +11,17 @@ import { clip, oneLine } from "../../text/strings.js";
 import type { View, Views } from "./view.js";
 
 export const result: View<OutputOf<"run">> = {
-  text: (output, say) => [
+  text: ({ requests = [], draft, ...output }, say) => [
     ...(output.command === "organize" ? [...diffsText(output.diffs, say), ""] : []),
     ...resultText(withChanges(output), say),
+    ...(draft ? ["", ...authoredText({ requests, draft }, say)] : []),
   ],
   exit: ({ status, gate_decision }) =>
-    status === "blocked" ? EXIT.blocked : gate_decision?.result === "reject" ? EXIT.rejected : EXIT.ok,
+    ({
+      blocked: EXIT.blocked,
+      needs_input: EXIT.waiting,
+      ok: gate_decision?.result === "reject" ? EXIT.rejected : EXIT.ok,
+    })[status],
 };
 
 export function spendTable(rows: OutputOf<"cost">["rows"], say: Say): string[] {
@@ -37,6 +43,20 @@ export const JOBS = {
   resume: {
     ...result,
     text: (output, ...rest) => (output.tasks ? answerText(output, rest[0]) : result.text(output, ...rest)),
+  },
+  answer: {
+    text: ({ answered, requests }, say) => [
+      ...answered.map(({ question, answer }) => oneLine(`${question}: ${answer ?? say("undecided", "未定")}`)),
+      ...(requests.length > 0
+        ? [say("Still open:", "未回答:"), ...requests.flatMap((request) => requestText(request, say))]
+        : [
+            say(
+              "All are answered. `animaworks resume` goes on.",
+              "すべて回答済みです。`animaworks resume` で続行します。",
+            ),
+          ]),
+    ],
+    exit: ({ answered }) => (answered.length === 0 ? EXIT.waiting : EXIT.ok),
   },
   estimate: {
     text: ({ rows, estimate, cap }, say) =>

@@ -1,5 +1,4 @@
-import { InputError } from "../../errors.js";
-import { MAX_MESSAGE, Office } from "../../mail/office.js";
+import { Office } from "../../mail/office.js";
 import { presenceOf } from "../../run/presence.js";
 import type { Driver, RunOptions } from "../../swarm/drive.js";
 import { openProject } from "../../swarm/project.js";
@@ -7,7 +6,7 @@ import type { JobRequest } from "../../swarm/request.js";
 import { crewTargets } from "../../swarm/targets.js";
 import { addressees } from "../../swarm/tasks/addressees.js";
 import { Team } from "../../swarm/team.js";
-import { maskSecrets } from "../../text/secrets.js";
+import { checkedText } from "./text.js";
 
 /** How much of the mail that has been dealt with `inbox` still shows. */
 const RECENT_LETTERS = 20;
@@ -18,16 +17,8 @@ async function start(driver: Driver, request: JobRequest, options: RunOptions) {
   return startJob(driver, request, options);
 }
 
-function checked(text: string): string {
-  if (text.trim() !== "" && text.length <= MAX_MESSAGE) return maskSecrets(text.trim());
-  throw new InputError(
-    "invalid_text",
-    `The text takes 1 to ${MAX_MESSAGE} characters. Put longer material in a file of the project, and name it.`,
-  );
-}
-
 export function ask(driver: Driver, { text, to, ...options }: RunOptions & { text: string; to?: string }) {
-  return start(driver, { command: "ask", text: checked(text), to }, options);
+  return start(driver, { command: "ask", text: checkedText(text), to }, options);
 }
 
 /** Never from the cache: a person who says the same thing again wants another reply. */
@@ -37,7 +28,7 @@ export function chat(driver: Driver, { text, to, budget }: RunOptions & { text: 
     const project = openProject({ ...driver, warn() {} });
     addressees(project, new Team(project), driver, { command: "chat", to });
   }
-  return start(driver, { command: "chat", text: checked(text), to }, { budget, cache: false });
+  return start(driver, { command: "chat", text: checkedText(text), to }, { budget, cache: false });
 }
 
 /** Delivers the message, and then wakes its receiver if that has a model, unless the daemon will. */
@@ -48,7 +39,7 @@ export async function send(driver: Driver, input: RunOptions & { from: string; t
   const [from, to] = [team.org.find(input.from), team.org.find(input.to)];
   const wakes = crewTargets(project, team, driver).has(to) && from !== to && !presenceOf(project.work)?.wakes;
   project.work.prepare();
-  const receipt = await new Office(project.work.teamFolder, project).send(from, to, checked(text));
+  const receipt = await new Office(project.work.teamFolder, project).send(from, to, checkedText(text));
   if ("refused" in receipt) throw new Error("A guard refused a person's message.");
   // The warnings of the config have been given once already.
   const quiet = { ...driver, warn: (message: string) => project.warn(message) };

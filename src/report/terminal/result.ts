@@ -27,9 +27,7 @@ export function resultText(result: Summed, say: Say): string[] {
   const { gate_decision: gate, blockers } = result;
   const verdict = gate
     ? `${decisionOf(gate, say)}  (${gate.p0_count} P0, ${gate.p1_count} P1, ${gate.p2_count} P2)`
-    : result.status === "blocked"
-      ? "BLOCKED"
-      : say("DONE", "完了");
+    : { blocked: "BLOCKED", needs_input: "", ok: say("DONE", "完了") }[result.status];
   const notes = [
     ...blockers,
     ...result.warnings.filter((it) => !blockers.includes(it) && /did not finish|完了していません/.test(it)),
@@ -91,7 +89,15 @@ function about(type: string, { facts, findings, diffs }: Summed, say: Say): stri
   if (type === "unified_context")
     return tally(facts, say) || say(count(facts.length, "fact"), `事実 ${facts.length} 件`);
   if (type === "unified_review") return say(count(findings.length, "finding"), `指摘 ${findings.length} 件`);
-  return say(`${count(diffs.length, "proposed change")} to the plan`, `プランへの変更案 ${diffs.length} 件`);
+  if (type === "diffs")
+    return say(`${count(diffs.length, "proposed change")} to the plan`, `プランへの変更案 ${diffs.length} 件`);
+  const drafts: Record<string, string> = {
+    questions: say("the interview", "質問と回答"),
+    story_map: say("the story map", "ストーリーマップ"),
+    user_stories: say("the draft", "下書き"),
+    change: say("what the draft changes in the project", "下書きによるプロジェクトの変更"),
+  };
+  return drafts[type] ?? "";
 }
 
 function passesLine({ models, usage }: Summed, say: Say): string {

@@ -3,7 +3,7 @@ import { InputError } from "../../errors.js";
 import { type Act, MAX_MESSAGE } from "../../mail/office.js";
 import { MAX_NOTES } from "../../mail/state.js";
 import type { Anima } from "../../org/org.js";
-import { askApproval } from "../../run/task.js";
+import { askApproval } from "../../run/approval.js";
 import { sha256 } from "../../text/strings.js";
 import { defineTool, type Tool, type ToolContext } from "../tools/tool.js";
 import type { Crew } from "./crew.js";

@@ -1,0 +1,4 @@
+name: planner
+kind: planner
+description: Makes the story map
+prompt: planner
