@@ -54,16 +54,20 @@ export function stuckWording(cause: "limit" | "no_progress", findings: readonly 
   ].join("\n");
 }
 
-export function approvalWording(changes: readonly { path: string }[], { result }: GateDecision, say: Say): string {
+export function approvalWording(changes: readonly { path: string }[], gate: GateDecision, say: Say): string {
+  const counts = `(${gate.p0_count} P0, ${gate.p1_count} P1, ${gate.p2_count} P2)`;
   const paths = listSome(
     changes.map(({ path }) => path),
     MAX_LISTED,
     (n) => say(` and ${n} more`, ` ほか ${n} 件`),
   );
-  return result === "pass"
-    ? say(`The draft passed the gate. Write it to ${paths}?`, `下書きはゲートを通りました。${paths} に書き込みますか？`)
+  return gate.result === "pass"
+    ? say(
+        `The draft passed the gate ${counts}. Write it to ${paths}?`,
+        `下書きはゲートを通りました ${counts}。${paths} に書き込みますか？`,
+      )
     : say(
-        `The draft did not pass the gate. Write it to ${paths} all the same?`,
-        `下書きはゲートを通っていません。それでも ${paths} に書き込みますか？`,
+        `The draft did not pass the gate ${counts}. Write it to ${paths} all the same?`,
+        `下書きはゲートを通っていません ${counts}。それでも ${paths} に書き込みますか？`,
       );
 }

@@ -36,8 +36,8 @@ export function questionsForm(
     `<!-- run: ${runId} -->`,
     open.length > 0 &&
       say(
-        "Tick a box like this, `[x]`, or write your own words after “Answer:”. Save the file, and run `animaworks resume`.",
-        "`[x]` のように印を付けるか、「回答:」の後に自由に書いてください。保存したら `animaworks resume` を実行します。",
+        "Put an x in one box, or write your own words on the line below the boxes. Save the file, and run `animaworks resume`.",
+        "選ぶ項目の角かっこに x を入れるか、回答欄に自由に書いてください。保存したら `animaworks resume` を実行します。",
       ),
     asked.length === 0 && say("The interviewer had nothing to ask.", "確認が必要な点はありませんでした。"),
     summary && `${say("**Understood so far:**", "**ここまでの理解:**")} ${text(summary)}`,

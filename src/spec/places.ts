@@ -11,10 +11,13 @@ const SCOPE =
 const CAPTION = label("(?:non[- ]?)?functional(?: requirements)?|nfrs?|非?機能要件");
 /** Sections that talk about requirements without stating any. */
 const COMMENTARY =
-  /\b(?:coverage(?: map)?$|traceability|mapping$|matrix$|checklist|change ?log|(?:revision|change|version) history|clarifications?|open questions|out of scope|non-goals|glossary|key entities|assumptions|table of contents|references|removed|renamed)|^(?:for ai generation|section requirements)$|トレーサビリティ|対応表|変更履歴|未解決|用語|スコープ外|非ゴール|目次/i;
+  /\b(?:coverage(?: map)?$|traceability|mapping$|matrix$|checklist|change ?log|(?:revision|change|version) history|clarifications?|open questions|out of scope|non-goals|glossary|key entities|assumptions|table of contents|references|removed|renamed)|^(?:for ai generation|section requirements|personas|decision log|ペルソナ|決定事項ログ)$|^仮定|トレーサビリティ|対応表|変更履歴|未解決|用語|スコープ外|非ゴール|目次/i;
 /** What coding agents and reviewers write into a story's file. */
 const WORK_NOTES =
   /^[^\p{L}]{0,12}(?:dev(?:eloper)? (?:notes?|agent record|context|guardrails)|qa results|completed work|completion notes|debug log|(?:nfr|risk) assessment|senior developer review|tasks ?\/ ?subtasks|next steps|(?:library|file structure|project structure)\b.{0,20} requirements$)/iu;
+
+/** What follows is the name of a feature, and says nothing of the sections below. */
+const NAMED_TITLE = /^(?:requirements|要件定義書): ./i;
 
 /** These close a story's file, so whatever follows them was appended by a later hand. */
 const RECORD = /^[^\p{L}]{0,12}(?:dev agent record|qa results)$/iu;
@@ -53,7 +56,8 @@ export function placesOf(rows: readonly Row[], above: readonly (readonly Row[])[
   });
 }
 
-function placeUnder(headings: readonly Row[], byScope: boolean): Place {
+function placeUnder(all: readonly Row[], byScope: boolean): Place {
+  const headings = all.filter(({ level, key }) => level !== 1 || !NAMED_TITLE.test(key));
   // The title of a whole document, such as "Shop requirements", does not make each list in it a requirement.
   const sections = headings.filter((row, i) => row.level !== 1 || i === headings.length - 1 || isFunctional(row));
   const quality = headings.findLast(({ key }) => NON_FUNCTIONAL.test(key) && !/\bfunctional (?:and|&)/i.test(key));
@@ -66,7 +70,7 @@ function placeUnder(headings: readonly Row[], byScope: boolean): Place {
     ofProduct: quality !== undefined || OF_PRODUCT.test(listing?.key ?? ""),
     nonFunctional: quality !== undefined,
     commentary: isCommentary(headings),
-    parent: headings.at(-1),
+    parent: all.at(-1),
   };
 }
 

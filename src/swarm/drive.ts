@@ -14,6 +14,7 @@ import type { Org } from "../org/org.js";
 import type { Progress } from "../report/progress.js";
 import { spentOf } from "../run/ledger.js";
 import { Run } from "../run/run.js";
+import { surveyRuns } from "../run/survey.js";
 import { sayIn } from "../text/locale.js";
 import { clip, sha256 } from "../text/strings.js";
 import { conclude } from "./conclude.js";
@@ -103,6 +104,9 @@ export async function resumeJob(
   const finished = status === "completed" ? Result.safeParse(result?.payload.result).data : undefined;
   if (finished) {
     driver.warn(`Run ${run.id} is complete already. This is its result.`);
+    const waiting =
+      prefix === undefined && surveyRuns(work, () => {}).findLast(({ standing }) => standing === "waiting");
+    if (waiting) driver.warn(`An earlier run is waiting. \`animaworks resume ${waiting.id}\` continues it.`);
     return finished;
   }
   const request = JobRequest.safeParse(started?.payload.request).data;

@@ -18,7 +18,7 @@ import { withBranch } from "./branch.js";
 import { lastModelWork } from "./kept.js";
 import type { Explored, Organized, Reviewed } from "./phases.js";
 import { explore, organize, propose, review, settleExplorers, settleReviewers } from "./phases.js";
-import type { JobRequest } from "./request.js";
+import { draftsStories, type JobRequest } from "./request.js";
 import type { Job, Scene } from "./scene.js";
 import { loadSubjects, type Subjects } from "./subjects.js";
 import { type Asked, prepareTasks } from "./tasks/ask.js";
@@ -56,7 +56,7 @@ export async function prepareJob(scene: Scene, request: JobRequest): Promise<(jo
       });
     }
     case "run": {
-      if (request.goal || request.fromCode) return (await import("./author/goal.js")).prepareGoal(scene, request);
+      if (draftsStories(request)) return (await import("./author/goal.js")).prepareGoal(scene, request);
       const subjects = await subjectsOf(scene);
       return (job) => mainJob(job, subjects);
     }

@@ -11,7 +11,7 @@ import { checkCitation } from "../repo/evidence.js";
 import { relativePath } from "../repo/repo.js";
 import type { Work } from "../run/work.js";
 import { byText, uniqueBy } from "../text/strings.js";
-import { JobRequest } from "./request.js";
+import { draftsStories, JobRequest } from "./request.js";
 import { Result } from "./result.js";
 
 /** What models last said about this project, for a refresh to carry over. */
@@ -46,13 +46,13 @@ function standingRuns(work: Work) {
     isCovered("") || (evidence.length > 0 && evidence.every(({ path }) => isCovered(path)));
   for (const { id, request } of modelRuns(work)) {
     const maps: boolean = !isMapped && request.command !== "review";
-    const reviews = !isCovered("") && request.command !== "explore";
+    const reviews = !isCovered("") && request.command !== "explore" && !draftsStories(request);
     const result = (maps || reviews) && resultOf(work.runLog(id));
     if (!result) continue;
     const facts = maps ? result.facts.filter((it) => it.origin === "model" && it.verified) : [];
     // A rule's finding whose weight was disputed and ruled on may owe that weight to a model.
     const disputed = new Set(result.conflicts.map(({ subject }) => subject));
-    const findings = result.findings
+    const findings = (reviews ? result.findings : [])
       .filter((it) => it.verified && (it.origin === "model" || (disputed.has(it.id) && it.note)) && !isOverruled(it))
       // Whether it is waived, or new, is for the refresh to say.
       .map(({ suppressed: _suppressed, reason: _reason, by_comment: _by, ...finding }) => finding);

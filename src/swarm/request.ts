@@ -25,6 +25,11 @@ export type JobRequest = z.infer<typeof JobRequest>;
 
 export type Wish = Omit<Extract<JobRequest, { command: "run" }>, "command">;
 
+/** Such a run judges its own draft, and says nothing of the requirements that the project has. */
+export function draftsStories(request: JobRequest): boolean {
+  return request.command === "run" && Boolean(request.goal || request.fromCode);
+}
+
 /** What new stories are to be about. Blank for the standing job. */
 export function goalOf({ goal, fromCode }: Wish, say: Say): string {
   const describe = say("Describe what the code already does", "コードがすでに行っていることを記述する");

@@ -15,7 +15,7 @@ export async function answer(
   const named = [...before].find(([, { id }]) => id === name.toUpperCase())?.[0] ?? questionId(name);
   const [id = "", text] = named ? [named, rest.join(" ")] : [[...before.keys()][0], words.join(" ")];
 
-  if (words.length === 0) await takeWrittenAnswers(run);
+  if (words.length === 0) await takeWrittenAnswers(run, invocation.warn);
   else {
     const request = before.get(id);
     if (!request)

@@ -14,9 +14,13 @@ import { editedName } from "./edits.js";
 export const QUESTION_KEY = "question/";
 
 /** By their ids, such as `Q-001`. */
-export function openQuestions({ approvals }: Run["state"]): Map<string, ApprovalRequest> {
-  const open = [...approvals.values()].filter(({ key, state }) => key.startsWith(QUESTION_KEY) && state === "pending");
-  return new Map(open.map((request) => [request.key.slice(QUESTION_KEY.length), request]));
+function questionsIn({ approvals }: Run["state"]): [string, ApprovalRequest][] {
+  const all = [...approvals.values()].filter(({ key }) => key.startsWith(QUESTION_KEY));
+  return all.map((request) => [request.key.slice(QUESTION_KEY.length), request]);
+}
+
+export function openQuestions(state: Run["state"]): Map<string, ApprovalRequest> {
+  return new Map(questionsIn(state).filter(([, request]) => request.state === "pending"));
 }
 
 /** A bare approval takes the recommendation, and a bare rejection leaves the question undecided. */
@@ -42,22 +46,31 @@ export function checkLength({ comment = "" }: Choice, where: string): void {
 }
 
 /** Records what the person wrote in the questions file. Another run may have set it aside, or the run's copy was used. */
-export async function takeWrittenAnswers(run: Run): Promise<void> {
+export async function takeWrittenAnswers(run: Run, warn: (message: string) => void): Promise<void> {
   const { work } = run;
   const own = ["runs", run.id, QUESTIONS];
   // Until the run has written its form, the one at the top is another's, though it may have lost its mark.
   if (!existsSync(work.path(...own))) return;
   for (const name of [own, [QUESTIONS], [editedName(QUESTIONS)]]) {
-    const open = openQuestions(run.state);
     const [path, shown] = [work.path(...name), work.shown(...name)];
-    if (open.size === 0 || !existsSync(path) || !work.believes(path)) continue;
+    if (openQuestions(run.state).size === 0 || !existsSync(path) || !work.believes(path)) continue;
     const file = readText(path, shown, MB);
     if ((runOfQuestions(file) ?? (name[0] === QUESTIONS && run.id)) !== run.id) continue;
-    const answers = answersIn(file, new Map([...open].map(([id, { options }]) => [id, options ?? []])));
+    const questions = questionsIn(run.state);
+    const answers = answersIn(file, new Map(questions.map(([id, { options }]) => [id, options ?? []])));
     for (const [id, choice] of answers) checkLength(choice, `${shown}: the answer to ${id}`);
-    for (const [id, request] of open) {
-      const choice = answers.get(id);
-      if (choice) await recordAnswer(run, request, choice);
+    for (const [id, request] of questions) {
+      const [choice, { decision }] = [answers.get(id), request];
+      if (choice && !decision) await recordAnswer(run, request, choice);
+      else if (
+        choice &&
+        ((choice.option ?? null) !== decision?.selected_option || (choice.comment ?? null) !== decision?.comment)
+      ) {
+        const said = [choice.option, choice.comment].filter(Boolean).join("; ");
+        warn(
+          `${shown}: ${id} was answered before, so "${said}" is not taken. Say it in a comment when the draft is offered.`,
+        );
+      }
     }
     // It is in the log now, so the file need not be kept when the next form replaces it.
     if (answers.size > 0 && name[0] === QUESTIONS) writeWhole(work.path(...own), maskSecrets(file));

@@ -56,7 +56,11 @@ export async function interview(studio: Studio, back?: { remarks: readonly Remar
 }
 
 /** Gives the events of the answers, or halts for those that are missing. */
-async function put({ job: { run }, asked, assumes, latest }: Studio, questions: readonly Question[], actor: string) {
+async function put(
+  { job: { run, warn }, asked, assumes, latest }: Studio,
+  questions: readonly Question[],
+  actor: string,
+) {
   const requests = [];
   for (const { id, question, why, options } of questions) {
     const description = [`${id}: ${question}`, why].filter(Boolean).join("\n");
@@ -64,7 +68,7 @@ async function put({ job: { run }, asked, assumes, latest }: Studio, questions: 
       await requestApproval(run, { key: QUESTION_KEY + id, description, options }, { actor, parents: latest }),
     );
   }
-  await takeWrittenAnswers(run);
+  await takeWrittenAnswers(run, warn);
   const open = openQuestions(run.state);
   for (const request of assumes ? questions.flatMap(({ id }) => open.get(id) ?? []) : []) {
     await recordAnswer(run, request, { option: request.options?.[0] }, "system");
