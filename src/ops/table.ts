@@ -13,6 +13,7 @@ import { planOperations } from "./plan-table.js";
 import { Metadata, RunCommand } from "./run-commands.js";
 import { EventsQuery, LineageQuery, LineageView, RunDetail, RunSummary } from "./run-views.js";
 import { Check, CostView, Estimate, OrgView, RulesView, RunView, SpecView, StatusView, Waived } from "./shapes.js";
+import { viewOperations } from "./view-table.js";
 
 const setup = () => import("./handlers/setup.js");
 const org = () => import("./handlers/org.js");
@@ -137,6 +138,7 @@ export const operations = {
   ),
 
   ...planOperations,
+  ...viewOperations,
 
   runs: operation({}, z.object({ runs: z.array(RunView) }), async () => (await runs()).list),
   status: operation({ run }, StatusView, async () => (await runs()).status),

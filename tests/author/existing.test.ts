@@ -72,7 +72,10 @@ describe("review --fix", () => {
     const paid = server.calls.length;
     const done = await op.approve(result);
     expect([read(), server.calls.length]).toEqual([MENDED, paid]);
-    expect([done.changes.fixed, done.findings.filter(({ rule }) => rule === "vague-word")]).toEqual([1, []]);
+    expect([result, done].map(({ findings }) => findings.some(({ rule }) => rule === "vague-word"))).toEqual([
+      true,
+      false,
+    ]);
   });
 
   it("turns a reject into a pass", async () => {

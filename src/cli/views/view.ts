@@ -1,4 +1,5 @@
 import type { Operations, OutputOf } from "../../ops/table.js";
+import type { viewOperations } from "../../ops/view-table.js";
 import type { Say } from "../../text/locale.js";
 
 /** How an operation's output reads in a terminal, and which exit code it means. */
@@ -10,7 +11,14 @@ export interface View<Output> {
 /** The operations that have a command. The others are for clients of the daemon. */
 export type CommandName = Exclude<
   keyof Operations,
-  "reload" | "startRun" | "commandRun" | "runSummaries" | "runDetail" | "runEvents" | "runLineage"
+  | keyof typeof viewOperations
+  | "reload"
+  | "startRun"
+  | "commandRun"
+  | "runSummaries"
+  | "runDetail"
+  | "runEvents"
+  | "runLineage"
 >;
 
 export type Views = { readonly [Name in CommandName]: View<OutputOf<Name>> };
