@@ -35,7 +35,8 @@ describeRules(CONSISTENCY, {
       [],
     ],
     ["a requirement under two headings", TWICE, ["P1"]],
-    ["the same in long requirements", [TWICE, LONG], []],
+    ["the same in long requirements", [TWICE, LONG], ["P2"]],
+    ["the same there, with no obligation", [TWICE.replaceAll("shall", "can"), LONG], []],
     ["a copy under one heading of long requirements", [shall("lend tools", "lend tools"), LONG], ["P1"]],
     [
       "phrases that trade places",
@@ -74,6 +75,14 @@ describeRules(CONSISTENCY, {
       "accepting and rejecting",
       shall("let staff choose to accept a tool loan request", "let staff choose to reject a tool loan request"),
       [],
+    ],
+    [
+      "a story reworded along with its criteria",
+      told(
+        `As a member, ${RENEW}\n\nAcceptance criteria:\n- The due date moves by a week`,
+        `As a member, ${RENEW.replace("loan", "tool loan")}\n\nAcceptance criteria:\n- Its due date moves by a full week`,
+      ),
+      ["P2"],
     ],
     ["one wish of two roles", told(`As a member, ${RENEW}`, `As a guest, ${RENEW}`), ["P2"]],
     [

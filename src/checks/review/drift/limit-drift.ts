@@ -20,7 +20,11 @@ const FILLER = new Set(
   "max maximum min minimum limit len length char character count num number of per default".split(" "),
 );
 /** These say what kind of code holds a field, and not whose field it is. */
-const PLUMBING = new Set("create update schema dto request input form base validation model data api".split(" "));
+const PLUMBING = new Set(
+  "create update new edit schema dto request response input form body payload base validation model data api".split(
+    " ",
+  ),
+);
 const COMMON =
   /^(?:name|title|description|text|content|body|value|type|id|code|label|message|key|url|status|reason|short|long|reply|total|input|output)$/;
 /** Japanese requirements describe fields that are named in English. */
@@ -146,7 +150,8 @@ function about(limit: StatedLimit, { text, story }: Claim, limits: readonly Code
   if (named.length === 0) return [];
   // A story may speak of many things, so only its title can say whose field this is.
   const around = wordSet(`${limit.before} ${story?.title ?? text}`);
-  const owned = named.filter(({ owner }) => owner.length > 0 && owner.every((word) => around.has(word)));
+  // The first word is what tells a `BatchOrder` from an order.
+  const owned = named.filter(({ owner: [first = ""] }) => around.has(first));
   if (owned.length > 0) return owned;
   // Many things have a name or a title, so that such a field says nothing without its owner.
   return named.filter(({ field }) => !COMMON.test(field.join()));

@@ -11,6 +11,7 @@ import { SERIAL } from "./quantity.js";
 import { isContent, type Saying, tokensIn } from "./sayings.js";
 import { areSideBySide } from "./setting.js";
 import { hasSameId, isFragment, isNote, LABEL, namesTwoThings, OBLIGATION, speakOfOneThing } from "./subject.js";
+import { tokensOf } from "./tokens.js";
 
 type Closeness = Pick<Neighbours<Saying>, "likeness" | "shared">;
 
@@ -42,8 +43,8 @@ export function gradeOf(a: Saying, b: Saying, relation: Relation, closeness?: Cl
     // Steps and fields of the form "Label: value" recur within one list.
     if (isFragment(b) && LABEL.test(b.item.text)) return undefined;
     if (!isSame) return "P2";
-    // In a long spec each heading has a subject of its own, and may ask the same of it as the last one did.
-    if (!b.isScrutinised && !areSideBySide(a, b)) return undefined;
+    // In a long spec each heading has a subject of its own, and may say the same of it as the last one did.
+    if (!b.isScrutinised && !areSideBySide(a, b)) return arePeers(a, b) ? "P2" : undefined;
     if (a.kind !== b.kind || (a.item.id === null) !== (b.item.id === null) || a.terms.length < 2) return undefined;
     return isAnchored(a, b) && isInOrder(a, b) ? "P1" : "P2";
   }
@@ -127,15 +128,17 @@ function gradeClash(a: Saying, b: Saying, { clash, isExact, isAlone }: Extract<R
 }
 
 function gradeStories(a: Saying, b: Saying, isSame: boolean): Severity | undefined {
-  // "As a baker, I want to:" only opens a list.
-  if (b.item.text.endsWith(":")) return undefined;
   const [ours, theirs] = [criteriaOf(a.story), criteriaOf(b.story)];
   const kept = [...ours].filter((text) => theirs.has(text)).length;
+  // "As a baker, I want to:" only opens a list.
+  if (b.item.text.endsWith(":") && kept === 0) return undefined;
   const isCopy = kept * 2 >= Math.max(ours.size, theirs.size);
   if (a.document === b.document) {
     if (isSame && isCopy) return "P1";
     if (!b.isScrutinised) return isCopy && kept > 0 ? "P2" : undefined;
-    return isCopy || (isSame && a.terms.length > 1 && a.item.text !== a.story?.title) ? "P2" : undefined;
+    return isCopy || areWordedAlike(ours, theirs) || (isSame && a.terms.length > 1 && a.item.text !== a.story?.title)
+      ? "P2"
+      : undefined;
   }
   // An epic or a PRD lists a story that another file writes out.
   const isListed = ({ document }: Saying) => document.stories.length > 1;
@@ -157,6 +160,13 @@ function isInOrder(a: Saying, b: Saying): boolean {
       .map(({ term }) => term),
   );
   return ours?.join() === theirs?.join();
+}
+
+function areWordedAlike(a: ReadonlySet<string>, b: ReadonlySet<string>): boolean {
+  const wordsOf = (texts: ReadonlySet<string>) =>
+    new Set([...texts].flatMap((text) => tokensOf(text).filter(isContent)).map(({ term }) => term));
+  const [ours, theirs] = [wordsOf(a), wordsOf(b)];
+  return [...ours].filter((word) => theirs.has(word)).length >= CLOSE * Math.max(ours.size, theirs.size, 1);
 }
 
 function criteriaOf(story: Story | undefined): Set<string> {
