@@ -2,4 +2,11 @@ name: organizer
 kind: organizer
 description: Proposes splits, groups and relations for the plan
 prompt: organizer
-rules: [split-oversize, group-by-entity, relate-references]
+rules:
+  - split-oversize
+  - split-compound
+  - group-by-entity
+  - group-by-topic
+  - relate-references
+  - relate-duplicates
+  - relate-lifecycle

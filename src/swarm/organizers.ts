@@ -25,8 +25,15 @@ export function organizing(input: OrganizeInput): Assignment<OrganizerReport, Pl
       return errors.length === 0 ? { value: data } : { errors, usable: hasProposals ? data : undefined };
     },
   };
-  const nodeLine = ({ id, title, status, parent_id, context }: PlanNode) =>
-    JSON.stringify({ id, title, status, parent_id, context: clip(context, 600) });
+  const nodeLine = ({ id, title, status, parent_id, context, criteria }: PlanNode) =>
+    JSON.stringify({
+      id,
+      title,
+      status,
+      parent_id,
+      context: clip(context, 600),
+      criteria: criteria && clip(criteria.join("; "), 600),
+    });
   const findingLines = findings.filter(isCounted).map(({ id, description }) => `${id}: ${description}`);
   const links = [...plan.relations, ...plan.groups].map((link) => JSON.stringify(link));
   return {

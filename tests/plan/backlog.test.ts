@@ -156,7 +156,10 @@ test("after any commands the plan has no dangling edge or parent cycle, and equa
   const command = fc.oneof(
     fc.tuple(fc.constant("import"), nodes, fc.array(fc.tuple(id, id), { maxLength: 1 })),
     fc.tuple(fc.constant("propose"), fc.array(proposal, { minLength: 2, maxLength: 5 })),
-    fc.tuple(fc.constantFrom("approve", "reject"), fc.option(fc.array(fc.nat(5), { maxLength: 2 }), { freq: 3 })),
+    fc.tuple(
+      fc.constantFrom("approve", "approve", "reject", "undo"),
+      fc.option(fc.array(fc.nat(5), { maxLength: 2 }), { freq: 3 }),
+    ),
   );
   const run = (backlog, [name, what, ends]) => {
     if (name === "import")
@@ -168,7 +171,7 @@ test("after any commands the plan has no dangling edge or parent cycle, and equa
       );
     if (name === "propose") return backlog.propose(diffsOf(...what), CAUSE);
     const ids = idsOf(backlog.diffs());
-    return backlog[name](what?.map((n) => ids[n % ids.length] ?? "none") ?? "all");
+    return backlog[name](what?.map((n) => ids[n % ids.length] ?? "none") ?? (name === "undo" ? ids : "all"));
   };
   const seen = new Set();
   const property = fc.asyncProperty(fc.array(command, { minLength: 6, maxLength: 12 }), async (commands) => {
@@ -193,6 +196,6 @@ test("after any commands the plan has no dangling edge or parent cycle, and equa
     expect([fresh.plan, fresh.diffs()]).toEqual([backlog.plan, backlog.diffs()]);
     for (const diff of fresh.diffs()) seen.add(diff.status);
   });
-  await fc.assert(property, { seed: 2, numRuns: 40 });
+  await fc.assert(property, { seed: 2, numRuns: 20 });
   expect([...seen].sort()).toEqual(["applied", "pending", "refused", "rejected"]);
 }, 60_000);

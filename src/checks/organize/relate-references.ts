@@ -1,5 +1,4 @@
 import { isDependency, nameKey } from "../../plan/keys.js";
-import type { OrganizerReport } from "../../plan/shapes.js";
 import type { Reference } from "../../spec/document.js";
 import type { Say } from "../../text/locale.js";
 import { byText, fold, groupBy } from "../../text/strings.js";
@@ -50,12 +49,7 @@ function finder(stories: readonly StoryNode[]): (id: string, path: string) => St
   };
 }
 
-function proposalOf(
-  story: StoryNode,
-  other: StoryNode,
-  { type, id, line }: Reference,
-  say: Say,
-): OrganizerReport["relation_proposals"][number] {
+function proposalOf(story: StoryNode, other: StoryNode, { type, id, line }: Reference, say: Say) {
   const [name, place] = [story.story.id ?? story.node_id, `${story.path}:${line}`];
   const [from, to] = type === "blocks" ? [other, story] : [story, other];
   const reasons = {
@@ -73,5 +67,6 @@ function proposalOf(
     ),
   };
   const relation_type = type === "mentions" ? "related" : "depends_on";
-  return { from_node_id: from.node_id, to_node_id: to.node_id, relation_type, reason: reasons[type] };
+  const score = type === "mentions" ? 0.7 : 0.97;
+  return { from_node_id: from.node_id, to_node_id: to.node_id, relation_type, reason: reasons[type], score };
 }

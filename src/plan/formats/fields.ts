@@ -6,12 +6,12 @@ import type { Row } from "./assemble.js";
 
 // Where a file has two names for one field, the earlier one here wins.
 const NAMES = {
-  id: "issue key, id, node id, key, task id, story id, work item id, issue id, number, no, キー, 課題キー, 番号",
+  id: "issue key, id, node id, key, task id, story id, work item id, issue id, number, no, キー, 課題キー, 課題id, 番号",
   title:
     "title, summary, name, task name, task, subject, user story, story, item, タイトル, 件名, 要約, タスク名, タスク, 名前",
   context: "context, description, details, notes, note, body, 説明, 詳細, 内容, 備考",
   criteria: "criteria, acceptance criteria, custom field (acceptance criteria), 受け入れ基準, 受入基準, 受け入れ条件",
-  status: "status, state, status category, ステータス, 状態",
+  status: "status, state, status category, ステータス, 状態, ステータス カテゴリ, ステータス カテゴリー",
   parent:
     "parent id, parent key, parent, parent node id, parent task, parent issue, epic link, custom field (epic link), 親, 親id, 親課題",
   dependsOn:

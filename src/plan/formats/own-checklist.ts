@@ -41,7 +41,7 @@ export function escaped(raw: string, also = ""): string {
 function unescaped(text: string): string {
   return text
     .trim()
-    .replace(/\\([!-/:-@[-`{-~])|&#([1-9]\d{0,4});/g, (_, sign, code) => sign ?? String.fromCodePoint(Number(code)));
+    .replace(/\\([!-/:-@[-`{-~])|&#(\d{1,5});/g, (_, sign, code) => sign ?? String.fromCodePoint(Number(code)));
 }
 
 export function isOwnChecklist(text: string): boolean {

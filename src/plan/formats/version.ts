@@ -13,7 +13,7 @@ export function versionIn(text: string): number | undefined {
 }
 
 export function checkVersion(shown: string, version: unknown): void {
-  if (version === undefined || version === VERSION) return;
+  if (!(Number(version) > VERSION)) return;
   throw new InputError(
     "newer_export",
     `${shown} is an export of version ${quote(version)}, and this AnimaWorks reads version ${VERSION}. Update AnimaWorks.`,
