@@ -83,7 +83,12 @@ describe("the daemon on the built CLI", () => {
     const cli = withDaemon(project({ [STORIES]: CLEAN, "config.json": { locale: "ja", animas: chartOf(SIX) } }));
     const [daemon, twin] = await Promise.all([cli.up("start", "--port", "0"), cli.up("start", "--port", "0")]);
     expect(twin.pid).toBe(daemon.pid);
-    rmSync(join(cli.root, ".work"), { recursive: true, maxRetries: 5 });
+    try {
+      rmSync(join(cli.root, ".work"), { recursive: true });
+    } catch (error) {
+      // The daemon may begin afresh before the deletion is over.
+      if (error.code !== "ENOTEMPTY") throw error;
+    }
     await eventually(() =>
       expect(JSON.parse(cli.read(".work/daemon/daemon.json"))).toMatchObject({ pid: daemon.pid, token: daemon.token }),
     );

@@ -53,7 +53,7 @@ describe("the built CLI", () => {
   it("init writes a config and the roles, and never overwrites", async () => {
     const cli = cliIn(project({ "prompts/common.en.md": "Mine." }));
     expect((await cli.json("init", "--roles")).kept).toEqual(["prompts/common.en.md"]);
-    expect((await cli.json("org")).animas).toHaveLength(13);
+    expect((await cli.json("org")).animas).toHaveLength(16);
     cli.write({ "config.json": "{}" });
     expect(await cli.json("init")).toEqual({ written: [], kept: ["config.json"] });
     expect([cli.read("config.json"), cli.read("prompts/common.en.md")]).toEqual(["{}", "Mine."]);

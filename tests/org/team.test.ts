@@ -12,7 +12,7 @@ const promptOf = async (files, name, flags = {}) => (await call(project(files), 
 describe("dealing the roles", () => {
   it("gives swarm roles to generalists without subordinates, in name order, and the others to the highest", async () => {
     expect(await rolesIn(CHARTS.first)).toEqual({
-      alice: ["aggregator", "organizer"],
+      alice: ["aggregator", "interviewer", "organizer", "planner", "writer"],
       bob: [],
       carol: ["explorer:domain", "explorer:nfr", "explorer:ui", "reviewer:consistency", "reviewer:quality"],
       dave: ["explorer:integration", "explorer:tech", "reviewer:completeness", "reviewer:nfr", "reviewer:testability"],
@@ -23,7 +23,7 @@ describe("dealing the roles", () => {
   it("does not deal a role that somebody names", async () => {
     const roles = await rolesIn({ a: { role: "reviewer:quality" }, b: {} });
     expect(roles.a).toEqual(["reviewer:quality"]);
-    expect(roles.b).toHaveLength(11);
+    expect(roles.b).toHaveLength(14);
     expect(roles.b).not.toContain("reviewer:quality");
   });
 
@@ -32,7 +32,15 @@ describe("dealing the roles", () => {
       low: { supervisor: "top", role: "explorer:ui" },
       top: { role: ["reviewer:nfr", "Reviewer:Quality"] },
     });
-    expect(roles.top).toEqual(["aggregator", "organizer", "reviewer:nfr", "reviewer:quality"]);
+    expect(roles.top).toEqual([
+      "aggregator",
+      "interviewer",
+      "organizer",
+      "planner",
+      "reviewer:nfr",
+      "reviewer:quality",
+      "writer",
+    ]);
     expect(roles.unplayed).toHaveLength(7);
   });
 
@@ -81,7 +89,7 @@ describe("role files and prompts", () => {
             .at(-1)
             .split(/^## (?:Your Position|あなたの組織上)/m)[0],
       );
-      expect(new Set(own).size).toBe(12);
+      expect(new Set(own).size).toBe(15);
       expect(own.every((text) => /\p{Script=Hiragana}/u.test(text) === (locale === "ja"))).toBe(true);
     }
   });

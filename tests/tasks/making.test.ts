@@ -39,7 +39,7 @@ describe("role add", () => {
       },
     ]);
     expect((await cli("org", "--format", "mermaid")).stdout).toMatch(
-      /^flowchart TD.*n13\["security<br>security<br>reviewer:security"\].*n7 --> n13/s,
+      /^flowchart TD.*n16\["security<br>security<br>reviewer:security"\].*n10 --> n16/s,
     );
   });
 
@@ -161,7 +161,7 @@ describe("a role's own rules", () => {
 });
 
 it.each([
-  ["requirements", 13, "reject"],
+  ["requirements", 16, "reject"],
   ["trio", 3, "reject"],
   ["code-review", 5, "pass"],
 ])("init --template %s gives a team that does the main job", async (template, size, verdict) => {
