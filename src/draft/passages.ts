@@ -1,6 +1,6 @@
 /** The parts of an existing document that its findings touch, and the document once they are rewritten. */
 import * as z from "zod";
-import type { Document, Statement } from "../spec/document.js";
+import type { Document, Statement, Story } from "../spec/document.js";
 import { MARKDOWN } from "../spec/markdown.js";
 import { MASK, maskSecrets } from "../text/secrets.js";
 import { groupBy } from "../text/strings.js";
@@ -21,6 +21,8 @@ export interface Edit {
   readonly passage: Passage;
   readonly lines: readonly string[];
 }
+
+const MAX_NOTES = 30;
 
 export function nameOf({ path, from }: Passage): string {
   return `${path}:${from}`;
@@ -52,7 +54,14 @@ export function passagesOf(document: Document, remarks: readonly Remark[]): Pass
 
 /** A story comes before a statement that lies within it, so that passages never overlap. */
 function statementsOf({ stories, requirements }: Document): Statement[] {
-  return [...stories, ...requirements];
+  return [...stories.map(withoutLongNotes), ...requirements];
+}
+
+/** A story's file may go on for pages of tasks and records, which a model should not have to copy. */
+function withoutLongNotes(story: Story): Statement {
+  const { line, endLine, prose, criteria } = story;
+  const last = Math.max(line, prose.at(-1)?.line ?? 0, criteria.at(-1)?.endLine ?? 0);
+  return endLine - last > MAX_NOTES ? { ...story, endLine: last } : story;
 }
 
 export function editsReply(passages: readonly Passage[]) {

@@ -4,7 +4,7 @@ import { isFiller, singular, wordsOf } from "../plan/words.js";
 import { serial } from "../reduce/envelope.js";
 import type { Fact } from "../reduce/shapes.js";
 import { fold, uniqueBy } from "../text/strings.js";
-import { Text, Words } from "./shapes.js";
+import { type Checked, Text, Words } from "./shapes.js";
 
 export const MAX_QUESTIONS = 4;
 const MAX_OPTIONS = 4;
@@ -16,7 +16,7 @@ export const InterviewReply = z.object({
       z.object({
         question: Words,
         why: Text.default("").describe("What hangs on it, and why the first option is recommended"),
-        options: z.array(Words).min(2).describe("Two to four. The recommended one comes first"),
+        options: z.array(Words).default([]).describe("Two to four. The recommended one comes first"),
       }),
     )
     .describe(`At most ${MAX_QUESTIONS}, the riskiest first. None if there is enough to write the stories`),
@@ -41,12 +41,21 @@ export interface Answer {
 
 export type Asked = Question & { readonly answer?: Answer };
 
+export function checkQuestions(reply: InterviewReply): Checked<InterviewReply> {
+  const faults = reply.questions.flatMap(({ question, options }) =>
+    options.length < 2 ? `"${question}" needs two options or more.` : [],
+  );
+  return { value: reply, faults };
+}
+
 /** Numbers the new questions, and sets aside those that were asked before or that a fact answers. */
 export function freshQuestions(reply: InterviewReply, asked: readonly Question[], facts: readonly Fact[]) {
   const known = facts.filter(({ verified }) => verified).map((fact) => ({ fact, terms: factTerms(fact) }));
   const questions: Question[] = [];
   const dropped: { question: string; because: string }[] = [];
   for (const { question, why, options } of reply.questions) {
+    // With no option there is nothing to recommend, and so nothing for `--yes` to take.
+    if (options.length === 0) continue;
     const candidate = { question, why, options: uniqueBy(options, fold).slice(0, MAX_OPTIONS) };
     const twin = [...asked, ...questions].find((other) => isSame(other, candidate));
     const fact = twin ? undefined : known.find(({ terms }) => answers(terms, candidate))?.fact;

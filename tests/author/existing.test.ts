@@ -78,6 +78,14 @@ describe("review --fix", () => {
     ]);
   });
 
+  it("does not make the writer copy pages of notes that follow a story's criteria", async () => {
+    const notes = `#### Dev Notes\n\n${"A line of notes.\n".repeat(40)}\n### Requirement 2`;
+    const { result, op, read, server } = await fixing({ [SPEC]: KIRO.replace("### Requirement 2", notes) });
+    expect(server.of("writer_edits").flatMap(passagesIn)[0].body).toMatch(/^### Requirement 1.*Write something"$/s);
+    await op.approve(result);
+    expect(read()).toBe(MENDED.replace("### Requirement 2", notes));
+  });
+
   it("turns a reject into a pass", async () => {
     const criteria = /#### Acceptance Criteria\n\n- \*\*AC-002.*?\n\n/s.exec(CLEAN)[0];
     const { result, op, read } = await fixing(

@@ -52,6 +52,14 @@ describe("the questions that are put", () => {
     expect([server.of("interviewer_reply").length, draft.assumptions.length]).toEqual([3, 12]);
   });
 
+  it("asks the model again for a question without options, and at last goes on without it", async () => {
+    const bare = { question: "Anything else?", options: [] };
+    const server = await authorServer({ interviewer_reply: () => ({ questions: [bare, questions[0]] }) });
+    const { requests } = await using(project(), server)("run", { goal });
+    expect(requests.map(({ options }) => options)).toEqual([questions[0].options]);
+    expect(server.of("interviewer_reply").at(-1).text).toContain('"Anything else?" needs two options');
+  });
+
   it("starts from the explorers' open questions", async () => {
     const server = await authorServer({ explorer_reply: () => ({ facts: [], open_questions: ["Who may refund?"] }) });
     await using(project({ "a.js": "let a;\n" }), server)("run", { goal });

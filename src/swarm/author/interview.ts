@@ -1,16 +1,16 @@
-import { freshQuestions, InterviewReply, type Question } from "../../draft/questions.js";
+import { checkQuestions, freshQuestions, InterviewReply, type Question } from "../../draft/questions.js";
 import type { Remark } from "../../draft/remarks.js";
 import { requestApproval } from "../../run/approval.js";
 import { type Brief, digestBlock, replyShape } from "../brief.js";
 import { answerOf, openQuestions, QUESTION_KEY, recordAnswer, takeWrittenAnswers } from "./answers.js";
 import { groundBlocks, remarkBlocks } from "./ground.js";
-import { castOf, commission, Halt, once, type Studio } from "./studio.js";
+import { castOf, checkedBy, commission, Halt, once, type Studio } from "./studio.js";
 
-export const FIRST_ROUNDS = 3;
+const FIRST_ROUNDS = 3;
 
-const REPLY = replyShape("interviewer_reply", InterviewReply);
+const REPLY = checkedBy(replyShape("interviewer_reply", InterviewReply), checkQuestions);
 
-export function interviewBrief(
+function interviewBrief(
   studio: Pick<Studio, "ground" | "asked" | "sendBacks">,
   remarks: readonly Remark[] = [],
   doubts: readonly string[] = [],

@@ -10,8 +10,9 @@ import type { Reviewed } from "../phases.js";
 import { type Change, patchOf, promote } from "./promote.js";
 import { Halt, once, type Studio } from "./studio.js";
 
-export const MAX_SEND_BACKS = 3;
-export const [DECISION_KEY, PROMOTION_KEY] = ["decision/", "promotion/"];
+const MAX_SEND_BACKS = 3;
+export const DECISION_KEY = "decision/";
+export const PROMOTION_KEY = "promotion/";
 
 /** Whoever holds a draft. */
 export interface Author {

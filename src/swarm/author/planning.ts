@@ -52,7 +52,7 @@ function rulesOf(scene: Scene, { asked }: Pick<Studio, "asked">, draft: Draft, {
   };
 }
 
-export function planBrief(
+function planBrief(
   scene: Scene,
   studio: Pick<Studio, "ground" | "asked" | "sendBacks">,
   draft: Draft,

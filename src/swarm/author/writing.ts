@@ -27,7 +27,7 @@ const LINES_AROUND = { before: 5, after: 40 };
 
 const NFRS_REPLY = replyShape("writer_nfrs", NfrsReply);
 
-export function storiesBrief(
+function storiesBrief(
   { repo }: Scene,
   studio: Told,
   draft: Draft,
@@ -64,7 +64,7 @@ export function storiesBrief(
   };
 }
 
-export function nfrsBrief(studio: Told, draft: Draft, { nfrs = [], remarksOn }: Writing): Brief<null, NfrsReply> {
+function nfrsBrief(studio: Told, draft: Draft, { nfrs = [], remarksOn }: Writing): Brief<null, NfrsReply> {
   const lines = draft.nfrs.items.map((nfr) => JSON.stringify({ ...nfr, open_to_change: nfrs.includes(nfr.id) }));
   return {
     items: [null],
