@@ -58,7 +58,23 @@ test("hostile text stays text when the markdown is rendered", () => {
   const text = "<img src=x> [a](b) **c** `d`\n# e\n- [ ] f\n```\n1. g\n    h\n---";
   const plan = planOf([node("a", { title: text, context: text, criteria: ["# <b>i</b>"] })]);
   const tags = new MarkdownIt({ html: true }).render(exported(plan, "markdown")).match(/(?<=<)[a-z]\w*/g);
-  expect(tags).toEqual(["h1", "p", "code", "ul", "li", "strong", "blockquote", "p", "ul", "li", "li", "ul", "li"]);
+  expect(tags).toEqual([
+    "h1",
+    "p",
+    "code",
+    "ul",
+    "li",
+    "strong",
+    "blockquote",
+    "p",
+    "ul",
+    "li",
+    "ul",
+    "li",
+    "li",
+    "ul",
+    "li",
+  ]);
 });
 
 test("boxes ticked or emptied in an export, and tasks added to it, come back as changes", async () => {

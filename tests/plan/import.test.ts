@@ -58,6 +58,15 @@ test("a Jira export gives keys as ids, parents by issue id, links, and a team's 
   });
 });
 
+test("criteria are read from lines, lists and objects", () => {
+  const given = ["One\nTwo", ["One", { given: "a cart", when: "I pay" }], null].map((it) => ({
+    title: "A",
+    acceptanceCriteria: it,
+  }));
+  const { nodes } = parsePlan(JSON.stringify(given), "a.json");
+  expect(nodes.map((it) => it.criteria)).toEqual([["One", "Two"], ["One", "given: a cart; when: I pay"], undefined]);
+});
+
 test("a checklist gives parents by nesting, statuses by box and contexts by notes", () => {
   const text = `# Release
 

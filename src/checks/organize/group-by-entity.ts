@@ -25,7 +25,7 @@ export const groupByEntity: OrganizeRule = {
       if (!entity || members.length < 2 || isTooWide(members.length)) return [];
       const group = { group_label: entity.key, node_ids: members.map((story) => story.node_id) };
       if (graph.alreadyLabelled(group).length === members.length) return [];
-      return [{ ...group, reason: reasonOf(entity, members, say), score: 0.85 + Math.min(members.length, 8) / 200 }];
+      return [{ ...group, reason: reasonOf(entity, members, say), score: 0.91 + Math.min(members.length, 8) / 400 }];
     });
     return { grouping_proposals: proposals.sort((a, b) => b.node_ids.length - a.node_ids.length) };
   },

@@ -67,6 +67,6 @@ function proposalOf(story: StoryNode, other: StoryNode, { type, id, line }: Refe
     ),
   };
   const relation_type = type === "mentions" ? "related" : "depends_on";
-  const score = type === "mentions" ? 0.7 : 0.97;
+  const score = type === "mentions" ? 0.7 : 0.9;
   return { from_node_id: from.node_id, to_node_id: to.node_id, relation_type, reason: reasons[type], score };
 }

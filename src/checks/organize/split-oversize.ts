@@ -27,7 +27,7 @@ export const splitOversize: OrganizeRule = {
         `指摘 ${finding}（${place}）によると、このストーリーは大きすぎます。` +
           `受け入れ基準 ${story.criteria.length} 件を ${slices.length} つに分けると、実装もテストも進めやすそうです。`,
       );
-      const score = 0.88 + Math.min(story.criteria.length, 30) / 500;
+      const score = 0.94 + Math.min(story.criteria.length, 30) / 500;
       return [{ target_node_id: node.id, target_title: node.title, reason, suggested_children, score }];
     });
     return { decomposition_proposals: proposals };

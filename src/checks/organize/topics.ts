@@ -30,7 +30,7 @@ const GENERIC = wordSet(`system site website web app application platform tool s
   file document link button section area part place process step action activity change work use user people person
   member time date day week month year level state support control experience issue problem need request description
   metadata error message report resource material product project group point case question source end one other
-  software device amount range format method model form help email guidance management システム 画面 機能 データ`);
+  software device amount range format method model form help email module command component guidance management システム 画面 機能 データ`);
 
 export function topicsOf(wishes: readonly Wish[]): Topic[] {
   const roles = new Set(wishes.flatMap(({ role }) => roleKeys(role)));

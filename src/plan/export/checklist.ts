@@ -25,7 +25,7 @@ export function writeChecklist(plan: Plan, say: Say): string {
     const story = source && source.story_id !== null ? ` (${escaped(source.story_id, "()")})` : "";
     return [
       `- [${BOXES[status] ?? " "}] **${escaped(id, "*")}**: ${escaped(title)}`,
-      ...(context ? context.split("\n") : []).map((line) => `  > ${escaped(line)}`.trimEnd()),
+      ...(context ? context.split("\n") : []).map((line) => `  > ${quoted(line)}`.trimEnd()),
       field("status", status),
       ...(parent_id === null ? [] : [field("parent", escaped(parent_id))]),
       ...links,
@@ -55,4 +55,9 @@ export function writeChecklist(plan: Plan, say: Say): string {
     order.some((node, i) => node !== plan.nodes[i]) && `<!-- order: ${order.map((it) => places.get(it)).join(" ")} -->`,
   ];
   return `${parts.filter(Boolean).join("\n\n")}\n`;
+}
+
+/** The child of a split lists its share of the criteria in its context, so a bullet stays one. */
+function quoted(line: string): string {
+  return /^- \S/.test(line) ? `- ${escaped(line.slice(2))}` : escaped(line);
 }

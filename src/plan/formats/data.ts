@@ -65,9 +65,10 @@ function required(place: string, fields: Fields, name: string, ...spellings: str
 function addNode(rows: Row[], place: string, item: unknown, parent?: Row): void {
   const fields = typeof item === "string" ? { title: item } : fieldsAt(place, item);
   const names = Object.keys(fields);
-  const written = rowOf(place, columnsOf(names), (at) => {
+  const columns = columnsOf(names);
+  const written = rowOf(place, columns, (at) => {
     const name = names[at] ?? "";
-    const value = fields[name];
+    const value = columns.get("criteria")?.includes(at) ? [fields[name]].flat().map(wordsIn) : fields[name];
     return Array.isArray(value) ? value.map((it) => textOf(place, name, it)) : textOf(place, name, value);
   });
   const source = PlanNode.shape.source.safeParse(fields.source).data;
@@ -77,6 +78,14 @@ function addNode(rows: Row[], place: string, item: unknown, parent?: Row): void 
     // A bare word here could be an id as well as a title.
     addNode(rows, at, fieldsAt(at, child), row);
   }
+}
+
+/** Other tools write a criterion as `{id, text}` or `{given, when, then}`. */
+function wordsIn(criterion: unknown): unknown {
+  if (!isRecord(criterion)) return criterion;
+  return Object.entries(criterion)
+    .flatMap(([key, value]) => (typeof value === "string" ? `${key}: ${value}` : []))
+    .join("; ");
 }
 
 function relationOf(place: string, item: unknown): Relation {
