@@ -70,7 +70,10 @@ export function withMap(draft: Draft, reply: MapReply, rules: MapRules): Checked
   const waits = new Map<string, Planned>();
   for (const { title, stories: planned } of reply.epics) {
     for (const story of planned) {
-      const known = ids.get(fold(story.key));
+      // A model may return the whole map again, under keys of its own.
+      const known =
+        ids.get(fold(story.key)) ?? rules.shown.find((id) => !waits.has(id) && isTwin(story, stories.get(id)));
+      if (known) ids.set(fold(story.key), known);
       if (known && !waits.has(known) && !open.stories.includes(known)) continue;
       const evidence = rules.check(story.evidence);
       if (rules.needsEvidence && evidence.length === 0) {
@@ -116,6 +119,10 @@ export function withMap(draft: Draft, reply: MapReply, rules: MapRules): Checked
     withdrawn: [...draft.withdrawn, ...removed.map(({ id, title }) => ({ id, title }))],
   };
   return { value, faults };
+}
+
+function isTwin(planned: Planned, story: DraftStory | undefined): boolean {
+  return !!story && (fold(planned.title) === fold(story.title) || fold(telling(planned).want) === fold(story.want));
 }
 
 /** Models often repeat the words that the layout already has. */

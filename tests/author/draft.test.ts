@@ -47,6 +47,20 @@ describe("the story map", () => {
     expect(map.value.personas.map(({ id, name }) => `${id} ${name}`)).toEqual(["P-001 Customer", "P-002 Clerk"]);
   });
 
+  it("does not double when the model returns it again under its own keys", () => {
+    const stories = [story("a", "A", "a", "x"), story("b", "B", "b", "y", { depends_on: ["a"] })];
+    const { value: first } = mapOf(stories);
+    const reply = MapReply.parse({
+      ...WORDS.en.map,
+      epics: [{ title: "E", stories: [stories[0], { ...stories[1], title: "B2" }] }],
+    });
+    const rules = { ...RULES, shown: ["US-001", "US-002"], open: { ...RULES.open, stories: ["US-002"] } };
+    expect(withMap(first, reply, rules).value.stories.items).toMatchObject([
+      { id: "US-001" },
+      { id: "US-002", title: "B2", depends_on: ["US-001"] },
+    ]);
+  });
+
   it("puts in the first release whatever an MVP story waits for, before it", () => {
     const later = { priority: "Later" };
     const { value } = mapOf([
