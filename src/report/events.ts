@@ -52,7 +52,7 @@ const SUMMARIES = new Map<string, (payload: Payload) => unknown>([
 
 /** Tried in order for any other event, ours or not. */
 const TELLING_FIELDS =
-  "goal title description error message reason assignee verdict summary result name comment diff_id".split(" ");
+  "goal title description error message reason assignee verdict summary result name comment diff_id node_id".split(" ");
 
 /** An event's payload in a few words. */
 export function summaryOf({ type, payload }: LogEvent): string {

@@ -45,6 +45,7 @@ const WORDS = new Map([
   ["diff.proposed", "diff"],
   ["diff.applied", "diff approved"],
   ["diff.rejected", "diff rejected"],
+  ["diff.undone", "diff undone"],
   ["result.recorded", "result"],
 ]);
 
