@@ -23,7 +23,7 @@ const WISH = new RegExp(
 const REASON = /[,;]? ?\b(?:so that|so as to|so (?=(?:I|we|they|it|my|our)\b)|in order (?:to|that|for)|because)\b:? ?/i;
 /** "In order to REASON, as a ROLE, I want MEANS", with the role on either side of the reason. */
 const REASON_FIRST =
-  /^(as [^,]{1,80}, ?)?(?:in order to|so that|so) (.{1,300}?),? (?=as an? |(?:I|we)(?: want| need| would|['’]d)\b)/i;
+  /^(as (?:[^,]{1,80}, ?|(?:(?!\b(?:I|we|want)\b)[^,]){1,80}? ))?(?:in order to|so that|so|because) (.{1,300}?),? (?=as an? |(?:I|we)(?: want| need| would|['’]d)\b)/i;
 const JAPANESE =
   /^(?:([^。]{1,60}?)として[、,は ] ?)?(.{1,500}?(?:たい|ほしい|欲しい))(?![こと時場]|もの)(?:です)?[。、,. ]{0,3}(.*)$/s;
 /** Without たい, the first sentence after the role is the means, unless it is the reason. */

@@ -36,9 +36,14 @@ const OTHER_PLACES = [
 
 /** Documents that cannot be read. Left unnamed, they would let the gate pass on a part of the requirements. */
 const FOREIGN = /^docs\/(?:requirements|stories)\/[^/]*\.(?:docx?|xlsx?|od[ts]|pdf|rtf|rst|adoc)$/i;
-/** A long document is often split into chapters, and these state no requirements. */
-const CHAPTER =
-  /^(?:docs\/prd|_bmad-output|features)\/.*\.md$|(?:^|[-_./ ])(?:notes?|glossary|overview|introduction|background|goals|vision|personas|questions|scope|roadmap|summary|report|status|minutes|traceability)(?:[-_. ][^/]*)?\.md$|(?:用語集?|概要|背景|議事録|メモ)\.md$/i;
+/** The name says that the file holds requirements, so it must yield some. */
+const HOLDS_THEM = /(?:^|\/)(?:spec|requirements|prd|srs|(?:user[-_ ]?)?stories)\.\w+$|\.(?:feature|csv|tsv)$/i;
+/** So do these, but for a chapter of a PRD that was split. */
+const SUGGESTS_THEM =
+  /[-_. ](?:spec|requirements|prd|srs|stor(?:y|ies))\.\w+$|(?:^|\/)(?:story|us)[-_ ]?\d[^/]*$|(?:^|\/)stories\/\d+\.\d[^/]*$|(?:要件(?:定義書?)?|ストーリー)\.\w+$/i;
+/** These may quote criteria or have their own, and leave the stories to other files. */
+const SIDE_FILE =
+  /(?:^|[-_./ ])(?:epics?(?:[-_.\d][^/]*)?|plans?|todo(?:list)?|q&?n?a|faq|notes?|summary|report|status|roadmap|minutes)\.md$/i;
 const PROPOSAL = /(?:^|\/)(?:rfcs?|adrs?|decisions|proposals?)[-_./\d]/i;
 
 const DOCUMENT = /\.(?:md|markdown|mdx|txt|feature|csv|tsv)$/i;
@@ -81,14 +86,14 @@ export function ignoredPlaces(repo: Repo): string[] {
     });
 }
 
-/** Whether a file in which nothing was read may be a chapter of context beside the requirements. */
+/** Whether a file in which nothing was read may be a chapter or a note beside the requirements. */
 export function mayBeChapter(path: string): boolean {
-  return CHAPTER.test(path) || PROPOSAL.test(path);
+  return !HOLDS_THEM.test(path) && (/(?:^|\/)prd\//i.test(path) || !SUGGESTS_THEM.test(path));
 }
 
-/** An epic's outline may have goals and criteria of its own, and leave its stories to other files. */
+/** An epic's outline, a plan or a proposal may have goals and criteria of its own. */
 export function mayBeOutline(path: string): boolean {
-  return /(?:^|[-_./])epics?(?:[-_.\d][^/]*)?\.md$/i.test(path) || PROPOSAL.test(path);
+  return SIDE_FILE.test(path) || PROPOSAL.test(path);
 }
 
 function usual(files: readonly string[]): string[] {

@@ -35,6 +35,8 @@ const markdown = new MarkdownIt(INLINE).disable("code");
 const blocks = new MarkdownIt({ html: true }).disable(["code", "inline", "reference"]);
 
 const FRONT_MATTER = /^---\n(?=[\w-]{1,60}:)[\s\S]{0,20000}?\n---(?=\n|$)/;
+/** Some editors save a whole document inside a fence that is longer than those in it. */
+const WRAPPED = /^(`{4,8})(?:mdc?|markdown)(\n[\s\S]*\n)\1\n{0,4}$/;
 const TIGHT_HEADING = /^#{2,6}(?=[^#\s])/gm;
 // Markdown takes neither for markup when it is typed in full width.
 const WIDE_NUMBER = /^ {0,12}(?:[０-９]{1,6}[.．)）]|\d{1,6}[．）])(?![\d０-９]) ?/gm;
@@ -51,6 +53,7 @@ const SENTENCE = /[.。]$|^\W{0,4}(?:as an?|i want|so that|given|when|then|and|p
 export function markdownRows(text: string): { rows: Row[]; unclosedAt?: number | undefined } {
   const rows: Row[] = [];
   const source = tidy(text)
+    .replace(WRAPPED, "$2")
     .replace(FRONT_MATTER, lineEndsOf)
     .replace(TIGHT_HEADING, "$& ")
     .replace(WIDE_NUMBER, (marker) => `${narrow(marker).trimEnd()} `)

@@ -28,7 +28,7 @@ const BLANK_ROLE = /\bas an?(?:\(n\))? ?[[<{][^\]>}]{1,40}[\]>}]|[[<{【〈][^\]
 const NAMES_PATTERN = /\b(?:format|template|form|pattern|structure)\b|形式|書式|テンプレート|フォーマット/i;
 const JAPANESE = /^[^。]{1,60}として[、,は ].{1,300}?(?:たい|ほしい|欲しい)/;
 const WISH_CLAUSE = /^(?:I want|I need|I can|I['’]d like|I would like)\b/i;
-const REASON_CLAUSE = /^(?:so that|so I|in order to)\b/i;
+const REASON_CLAUSE = /^(?:so that|so I|in order to|because I)\b/i;
 const SAYS_MORE = /^as [^,]{1,80}, ?(?:the|an?|all|my|it|there)\b/i;
 /** The openings of a story that lacks its role or its wish. */
 const PART_OF_TELLING = new RegExp(

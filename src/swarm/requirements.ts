@@ -73,8 +73,8 @@ export async function loadRequirements(
   return { documents, gaps, found: paths.length > 0, read: (path) => files.get(path) ?? scene.repo.read(path) };
 }
 
-function isContext({ path, file, unread = [] }: Document): boolean {
-  if (file.text.trim() === "") return false;
+function isContext({ path, format, file, unread = [] }: Document): boolean {
+  if (file.text.trim() === "" || format === "unknown") return false;
   if (mayBeOutline(path)) return unread.every(({ kind }) => kind === "criterion" || kind === "statement");
   return mayBeChapter(path) && unread.length === 0;
 }

@@ -25,6 +25,10 @@ const as = (role, n = 1) => story(n).replace("P-001 (Member)", role);
 
 const DETAILED = `## Story 1.1: Renew\n${TELLING}\n\n**Acceptance Criteria:**\n- It is due later\n\n`;
 
+const requirement = (n) =>
+  `### Requirement: Step ${n}\nIt SHALL lend.\n#### Scenario: Late return ${n}\n- WHEN I ask\n- THEN it is lent\n`;
+const openSpec = (title, text) => `### Requirement: ${title}\n${text}\n${[1, 2, 3, 4, 5].map(requirement).join("")}`;
+
 describeRules(COMPLETENESS, {
   "no-overview": sectionCases("概要"),
   "no-non-goals": sectionCases("非ゴール（スコープ外）"),
@@ -79,7 +83,18 @@ describeRules(COMPLETENESS, {
       ["P0"],
     ],
     ["criteria by another name", `${DETAILED}## Story 1.2: Return\n**Exit Criteria:**\n- It is shelved`, []],
-    ["a list that may be criteria", `${DETAILED}## Story 1.2: Return\n${TELLING}\n\n- Shelved\n- Logged`, ["P2"]],
+    ["a list that may be criteria", `${DETAILED}## Story 1.2: Return\n${TELLING}\n\n- Shelved\n- Logged`, []],
+    ["a pointer to the criteria", `${DETAILED}## Story 1.2: Return\n${TELLING}\n\nSee the story's own file.`, []],
+    ["lists among a story's notes", `# Story 1.2: Return\n${TELLING}\n## Dev Notes\n### Files\n- a.ts\n- b.ts`, ["P0"]],
+    [
+      "one list for the stories above it",
+      `- ${TELLING}\n- As a clerk, I want a list.\n\nAcceptance criteria:\n- Due`,
+      [],
+    ],
+    ["a requirement without a scenario", openSpec("Fines", "It SHALL charge."), ["P0"]],
+    ["the same with rules of its own", openSpec("Fines", "It SHALL:\n- charge\n- remind"), ["P2"]],
+    ["scenarios under other requirements", openSpec("Late return", "It SHALL charge.\n### Requirement: Returns"), []],
+    ["the record of a removal", openSpec("Fines", "Fines MUST be removed.\n\n(Reason: unfair)"), []],
     ["a decorated label", `# Story 1.2: Return\n${TELLING}\n## Acceptance Criteria ✅ ALL MET\n- Shelved`, []],
     ["steps in a foreign fence", `${DETAILED}## Story 1.2: Rendre\n### Criteria\n~~~\nQuand je rends\n~~~`, []],
     ["parts as large as the title", `## Story 1.2: Return\n## Story\n${TELLING}\n## Criteria\n- Shelved`, []],
@@ -96,6 +111,7 @@ describeRules(COMPLETENESS, {
     ["labelled kinds without a failure", withResult("no fee is due"), ["P1"]],
     ["words of success only, for what can fail", paying(FINE), ["P2"]],
     ["the same beside a section of edge cases", `${paying(FINE)}\n## Edge Cases\n- The bank is down.`, []],
+    ["the same beside a story on errors", `${paying(FINE)}\n### Requirement 2: Error handling\n`, []],
     ["words of success only, for what cannot", kiro([FINE]), []],
     ["many stories that take no input", kiro(...Array(5).fill(["The guide SHALL list the tools"])), []],
     ["a developer's setup", "## US-1: Mail\nAs a developer, I want to send mail.\n### Criteria\n- The key is set", []],

@@ -29,11 +29,7 @@ describe("the rules on Gherkin", () => {
     ["no steps", feature(""), ["P1 incomplete-scenario 4"]],
     ["no scenario", "Feature: Loans", ["P0 no-criteria 1"]],
     ["a matter of taste", feature("Then it looks good"), ["P1 subjective-result 5"]],
-    [
-      "vague results",
-      feature("Then it ends quickly\nAnd properly\nAnd regularly"),
-      [5, 6, 7].map((n) => `P2 vague-word ${n}`),
-    ],
+    ["vague results", feature("Then it ends quickly\nAnd properly\nAnd regularly"), ["P2 vague-word 5"]],
     ["only success", "Feature: Able to pay\nScenario: B\nThen it is due", ["P2 no-failure-case 1"]],
     [
       "a failure among the examples",

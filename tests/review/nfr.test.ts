@@ -13,6 +13,7 @@ describeRules(NFR, {
     ...stated([], "Search must be fast: under 300 ms.", "All traffic uses TLS.", "A bad setting fails fast."),
     ["two qualities among the functions", "- FR-1: It shall be fast and highly available.", ["P2"]],
     ["a quality among Japanese functions", "- FR-1: システムは高速に応答すること。", ["P2"]],
+    ["a lead-in", "## Non-Functional Requirements\n- To stay fast, these are left out:", []],
     ["a function that is fast", "- FR-1: The list shall offer a quick filter by owner.", []],
   ],
   "plain-text-data": [
@@ -58,7 +59,8 @@ describeRules(NFR, {
     ["two documents without any", [ownDocument([story(1)], ""), kiro([FINE])], ["P1"]],
     ["a time limit among our own criteria", ownDocument([story(1, { criteria: [TIMED] })], ""), []],
     ["a target only among the decisions", ownDocument([story(1)], "## 決定事項ログ\n\n応答時間は 2 秒以内"), ["P2"]],
-    ["another format without any", kiro([FINE]), ["P2"]],
+    ["another format without any", kiro([`${FINE} for the customer`]), ["P2"]],
+    ["the same for a product without personal data", kiro([FINE]), []],
     ["a list of wishes", "- As a clerk, I want a list.\n- As a member, I want a card.", []],
     ["targets under a heading of another name", `${kiro([FINE])}\n# Performance targets\nSee the chart.`, []],
     ["an empty section", ownDocument([story(1)], "## 非機能要件\n\nTBD"), ["P1"]],
@@ -77,6 +79,7 @@ describeRules(NFR, {
       `- NFR-1: The man page prints in 2 seconds.\n\n${"It is a tool. ".repeat(300)}`,
       [],
     ],
+    ["a tool that holds nobody's data", "- NFR-1: A page loads in 2 seconds.", []],
     ["no NFRs at all", ownDocument([story(1)], ""), []],
   ],
 });

@@ -2,11 +2,11 @@ import { expect, it } from "vitest";
 import { QUALITY } from "../../src/checks/review/quality/index.js";
 import { clausesOf } from "../../src/spec/clauses.js";
 import { kiro, story } from "../spec/samples.js";
-import { bmad, describeRules, FINE, many, own, review, scenario, TELLING, withResult } from "./support.js";
+import { bmad, describeRules, FINE, many, own, plain, review, scenario, TELLING, withResult } from "./support.js";
 
 const wanting = (want) => `As a member, I want to ${want}.`;
 const without = (clause) => own(story(1), story(2).replace(new RegExp(`\\*\\*${clause}\\*\\*.*\n`), ""));
-const backlog = (...wishes) => wishes.map((wish, i) => `- As a member, ${wish} borrow tool ${i}.`).join("\n");
+const backlog = (...wishes) => plain(wishes.map((wish, i) => `- As a member, ${wish} borrow tool ${i}.`).join("\n"));
 const withResults = (...results) =>
   own(story(1, { criteria: results.map((result, i) => scenario(`AC-001-${i + 1}`, "normal", result)) }));
 
@@ -15,12 +15,12 @@ describeRules(QUALITY, {
     ["one word", withResult("an appropriate message is shown"), ["P2"]],
     ["a Japanese word", withResult("必要に応じて通知される"), ["P2"]],
     ["three words in a story", withResult("various tools are quickly and properly listed"), ["P0"]],
-    ["three words in another format", kiro([`${FINE} quickly, properly and periodically`]), ["P2", "P2", "P2"]],
+    ["three words in another format", kiro([`${FINE} quickly, properly and periodically`]), ["P2"]],
     ["three words of the wider list", withResult("several tools are easily and promptly listed"), ["P2", "P2", "P2"]],
     ["a loophole", "- FR-1: The system shall, if possible, keep the draft.", ["P2"]],
     ["a Japanese loophole", "- FR-1: 下書きをできるだけ保持すること。", ["P2"]],
     ["a word far from the figure", "- FR-1: For 7 days it shall quickly restore a draft.", ["P2"]],
-    ["a reason that ends in the word", "As a member, I want a list, so that I can choose quickly.", ["P2"]],
+    ["a reason that ends in the word", plain("As a member, I want a list, so that I can choose quickly."), ["P2"]],
     ["a word in a title", own(story(1, { title: "Send reminders periodically" })), ["P2"]],
     ["examples of a named class in Japanese", "- FR-1: APIキーなどの機密情報を隠すこと。", []],
     ["the same in our own format", withResult("APIキーなどの機密情報が隠れる"), ["P2"]],
@@ -59,6 +59,16 @@ describeRules(QUALITY, {
       "a name is sufficient identification",
       "it shall search efficiently, in under 200 ms",
       "再送しても冪等性を保つ",
+      "WHEN a clerk with appropriate rights picks several loans THEN the system SHALL renew them",
+      "it shall tag each loan with appropriate metadata",
+      "it shall list loans to quickly find late ones",
+      "it MAY keep a copy as needed",
+      "it shall collect the name as required",
+      "it shall stop the worker gracefully",
+      "it shall handle outages gracefully",
+      "it shall poll periodically, at a configured interval",
+      "it shall mail the clerk so they can act promptly",
+      "氏名等の項目を隠すこと",
     ].map((text) => [`${text}, in another format`, kiro([text]), []]),
     ...[
       "it shall have proper error handling",
@@ -66,9 +76,14 @@ describeRules(QUALITY, {
       "it shows the appropriate message",
       "it shall answer in a reasonable time",
       "it shall switch views seamlessly",
+      "WHEN I renew THEN the system SHALL refuse with an appropriate message",
+      "WHEN I renew THEN the system SHALL quickly extend the loan",
+      "it shall show several tools",
+      "WHEN 延長する THEN システムは期限を適切に更新する SHALL",
     ].map((text) => [`${text}, in another format`, kiro([text]), ["P2"]]),
     ["a wish that criteria make concrete", kiro([FINE]).replace("loan feature 1", "to borrow easily"), []],
     ["a listed word in such a wish", kiro([FINE]).replace("loan feature 1", "to borrow quickly"), ["P2"]],
+    ["the same word beside full criteria", kiro(Array(8).fill(FINE)).replace("loan feature 1", "to quickly pay"), []],
     ["a hope that criteria make concrete", `## US-1: Pick\n${wanting("list, so that I pick quickly")}\n\nAC1: One`, []],
     ["a word in a story's role", "As a member with many loans, I want a list.", []],
     ["a word in a story's reason", "As a member, I want a list, so that I can quickly choose.", []],
@@ -76,8 +91,8 @@ describeRules(QUALITY, {
   "oversize-story": [
     ["ten criteria", own(story(1, { criteria: many(10) })), ["P1"]],
     ["nine criteria", own(story(1, { criteria: many(9) })), []],
-    ["seventeen in a capability", kiro(Array(17).fill(FINE)), []],
-    ["eighteen in a capability", kiro(Array(18).fill(FINE)), ["P2"]],
+    ["nineteen in another format", kiro(Array(19).fill(FINE)), []],
+    ["twenty in another format", kiro(Array(20).fill(FINE)), ["P2"]],
   ],
   "malformed-story": [
     ["no role", without("As a"), ["P0"]],
@@ -88,6 +103,8 @@ describeRules(QUALITY, {
     ["no role in another format", "## US-1: Renew\nI want to renew a loan, so that I can finish.", ["P2"]],
     ["no means in another format", "## US-1: Renew\nAs a member, so that I can finish.", ["P2"]],
     ["no means in Japanese", "## US-1: 延長\n会員として、作業を終えるため。", ["P2"]],
+    ["a request in free words", "## US-1: Renew\nAs a member my loans renew by themselves.", []],
+    ["a telling on three lines", plain("As a member\nin order to finish\nI would like to renew a loan."), []],
     ["a technical story with criteria", `${bmad("1.1")}${bmad("1.2")}## Story 1.3: CI\nSet up CI.\n\nAC1: One`, []],
     ["another language", "## US-1: Renovar\nComo socio, quiero renovar el préstamo para que pueda terminar.", []],
   ],
@@ -99,7 +116,7 @@ describeRules(QUALITY, {
       "enter my postcode and then get a list of branches",
       "see fines and reservations",
       "pay when I am late, and to get a receipt",
-    ].map((want) => [want, wanting(want), ["P2"]]),
+    ].map((want) => [want, plain(wanting(want)), ["P2"]]),
     ...[
       "borrow one or more tools",
       "move between the list and the map",
@@ -111,12 +128,14 @@ describeRules(QUALITY, {
       "have a simple and secure login",
       'press "Save and close"',
       "borrow a tool, so that I can cut and drill",
-    ].map((want) => [want, wanting(want), []]),
-    ["two actions in Japanese", "会員として、予約を登録・削除したい。", ["P2"]],
-    ["one action in Japanese", "会員として、タイトルと著者で検索したい。", []],
+    ].map((want) => [want, plain(wanting(want)), []]),
+    ["two actions in Japanese", plain("会員として、予約を登録・削除したい。"), ["P2"]],
+    ["one action in Japanese", plain("会員として、タイトルと著者で検索したい。"), []],
     ["two actions in our own format", own(story(1, { want: "borrow a tool and pay my fines" })), ["P2"]],
-    ["two steps of a flow with criteria", `## US-1: Lease\n${wanting("review and sign a lease")}\n\nAC1: One`, []],
-    ["two features with criteria", `## US-1: Lease\n${wanting("sign a lease and pay my fines")}\n\nAC1: One`, ["P2"]],
+    ["two steps of a flow in a list", `- ${wanting("review and sign a lease")}`, []],
+    ["an action and its outcome in a list", `- ${wanting("scan a tool and see its price")}`, []],
+    ["two features in a list", `- ${wanting("sign a lease and pay my fines")}`, ["P2"]],
+    ["two features with criteria", `## US-1: Lease\n${wanting("sign a lease and pay my fines")}\n\nAC1: One`, []],
     ["two things beside criteria", own(story(1, { want: "see fines and reservations" })), []],
     ["two things under a title", `## US-1: Account\n${wanting("see fines and reservations")}`, []],
     ["a capability", kiro([FINE]).replace("loan feature 1", "to create and edit loans"), []],
@@ -130,14 +149,16 @@ describeRules(QUALITY, {
       "see a map like Google Maps has",
       "renew a loan, the fee should be waived",
       "renew a loan, so that I can finish, so that I get paid",
-    ].map((want) => [want, wanting(want), ["P2"]]),
+    ].map((want) => [want, plain(wanting(want)), ["P2"]]),
     ...[
       "see my loan(s) as a file (PDF)",
       "renew a loan. So that I can finish",
       "pay 1.50 to Dr. Lee by e-mail",
       "know what I should return",
-    ].map((want) => [want, wanting(want), []]),
-    ["a note in Japanese", "会員として、貸出を延長したい（詳細は別紙を参照）。", ["P2"]],
+    ].map((want) => [want, plain(wanting(want)), []]),
+    ["a note in Japanese", plain("会員として、貸出を延長したい（詳細は別紙を参照）。"), ["P2"]],
+    ["examples in a markdown list", `- ${wanting("borrow tools (drills, saws)")}`, []],
+    ["a further request in such a list", `- ${wanting("renew a loan. I also need a receipt")}`, ["P2"]],
     ["the persona of our own format", own(story(1)), []],
     ["a capability", kiro([FINE]).replace("loan feature 1", "tools such as drills"), []],
   ],
@@ -156,7 +177,7 @@ describeRules(QUALITY, {
     ["the same in another format", wanting("view my loans, so that I can see my loans"), ["P2"]],
     ["the same in Japanese", "会員として、貸出を延長したい。なぜなら貸出を延長できるから。", ["P2"]],
     ["one story without a reason", `${kiro([FINE], [FINE])}\n### Requirement 3\n${TELLING}\n1. ${FINE}`, ["P2"]],
-    ["a backlog that never has one", backlog(...Array(9).fill("I want to")), ["P2"]],
+    ["a backlog that never has one", backlog(...Array(9).fill("I want to")), []],
     ["a reason in other words", wanting("have a map to find a branch"), []],
     ["a means that leads to its end in Japanese", "会員として、貸出を延長することで、作業を終えたい。", []],
     ["a reason first in Japanese", "会員として、作業を終えるために、貸出を延長したい。", []],
@@ -197,6 +218,18 @@ describeRules(QUALITY, {
     ["a marker outside the requirements", "## Purpose\nTODO: write this", ["P2"]],
     ["a requirement that was put off", "- FR-1: It shall keep loans for TBD days (deferred).", ["P2"]],
     ["a note among requirements", "## Requirements\n- FR-1: It shall lend.\n- Mail library: TBD", ["P2"]],
+    [
+      "the purpose of two specs",
+      Array(2).fill("## Purpose\nTBD - created by archiving change lend.\n### Requirement: Lend\nIt SHALL lend."),
+      ["P2"],
+    ],
+    [
+      "requirements that were never written",
+      ["[action]", "[specific data]", "[benefit]", "[role]", "[NEEDS CLARIFICATION: how?]"]
+        .map((blank, i) => `- FR-${i + 1}: It MUST ${blank}`)
+        .join("\n"),
+      ["P0"],
+    ],
     ["an unfilled title", "# Feature Specification: [FEATURE NAME]", ["P2"]],
     ["a whole template", "# [FEATURE NAME]\n\n[DATE]\n\nLorem ipsum\n\n- FR-1: It MUST [specific capability]", ["P1"]],
     ...[
@@ -205,6 +238,8 @@ describeRules(QUALITY, {
       "## Story Format\nAs a [role], I want to [action]",
       "- FR-1: The system shall show a loan without a date as TBD.",
       "- FR-1: The table shall have index([date]).",
+      "**Next review date:** TBD\n\n- [ ] Style the list (TODO)\n\n| Role | Name |\n|---|---|\n| Design | TBD |",
+      "- FR-1: A title has to be provided.",
       "## Open Questions\n- The price is TBD",
       "```\nTODO: TBD\n```\nSee `TBD` and [date](dates.md).",
       '- FR-1: A new TODO shall move from TODO to DONE, and show "TBD" for no date.',

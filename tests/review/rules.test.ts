@@ -46,7 +46,7 @@ it("tells two stories with the same title apart", () => {
 
 it("names the areas that are never mentioned", () => {
   const [finding] = review(["nfr-area-missing"], "- NFR-1: Passwords are hashed.\n- NFR-2: A page loads in 2 seconds.");
-  expect(finding).toMatchObject({ subject: "accessibility, data retention", category: "nfr", return_phase: 2 });
+  expect(finding).toMatchObject({ subject: "data retention", category: "nfr", return_phase: 2 });
 });
 
 it("suggests the nearest name for an unknown rule", () => {

@@ -10,8 +10,12 @@ const asFact = (fact) => ({
   ...fact,
 });
 
+/** Marks a text as a `.txt` file. */
+export const plain = (text) => ({ plain: text });
+const textOf = (it) => it.plain ?? it;
+
 export function review(names, texts, locale = "en", code = []) {
-  const documents = [texts].flat().map((text, i) => read(text, `doc${i}.md`));
+  const documents = [texts].flat().map((it, i) => read(textOf(it), `doc${i}.${it.plain ? "txt" : "md"}`));
   return runReviewRules(names, { documents, facts: code.map(asFact), say: sayIn(locale) });
 }
 
@@ -34,12 +38,12 @@ export function describeRules(rules, cases) {
       expect(findings.map((finding) => finding.severity)).toEqual(severities);
       for (const { path, line, quote } of findings.flatMap((finding) => finding.evidence)) {
         expect(quote).not.toBe("");
-        expect([texts].flat()[Number(path[3])].split("\n")[line - 1]).toContain(quote);
+        expect(textOf([texts].flat()[Number(path[3])]).split("\n")[line - 1]).toContain(quote);
       }
       // Subjects make fingerprints, so they hold in the other locale and after lines have moved.
       const moved = review(
         [name],
-        [texts].flat().map((text) => `\n\n${text}`),
+        [texts].flat().map((it) => (it.plain ? plain(`\n\n${it.plain}`) : `\n\n${it}`)),
         "ja",
       );
       expect(moved.map((finding) => finding.subject)).toEqual(findings.map((finding) => finding.subject));

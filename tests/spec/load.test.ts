@@ -61,7 +61,9 @@ describe("a file with nothing to read", () => {
 
   it.each([
     ["an empty chapter", "docs/prd/aims.md", ""],
-    ["prose where requirements belong", "docs/requirements/loans.md", PROSE],
+    ["prose under the name of a spec", "specs/loans/spec.md", PROSE],
+    ["prose under the name of a story", "docs/stories/1.2.story.md", PROSE],
+    ["a side file with a fence left open", "docs/requirements/qna.md", "# Questions\n```\n## US-1: Renew"],
     ["a Word file", "docs/requirements/loans.docx", Buffer.from([80, 75, 3, 4, 0, 0, 0])],
   ])("is a gap when it is %s, and hides no other", async (_, path, content) => {
     const { paths, gaps } = await load({ "docs/prd/epic-1.md": TELLING, [path]: content });
@@ -84,6 +86,9 @@ describe("what stands beside the stories", () => {
     ["docs/stories/1.1-qa-review.md", `# Story 1.1 QA Review\n${TELLING}\n## Acceptance Criteria\n- Met`],
     ["docs/stories/epic-1-summary.md", "# Loans\n## Story 1.1: Renew\nShipped."],
     ["docs/prd/epic-2-fees.md", "# Epic 2\nAcceptance criteria:\n- Fees are taken"],
+    ["docs/requirements/qna.md", PROSE],
+    ["docs/requirements/loans-plan.md", "# Plan\nGiven a budget, when it is May, then we ship"],
+    ["openspec/specs/PROJECT.md", PROSE],
     ["openspec/specs/rfc/0001-queue/spec.md", PROSE],
   ])("names %s in a warning, and neither reviews it nor blocks", async (path, text) => {
     const { paths, gaps, warnings } = await load({ ...STORY, [path]: text });
@@ -107,8 +112,16 @@ it.each([
   ".tool/specs/a/requirements.md",
   "apps/web/openspec/specs/a/spec.md",
   "userstories.txt",
+  "docs/product-requirements.md",
+  "functional-requirements.md",
+  "docs/prd.md",
 ])("finds %s", async (path) => {
   expect((await load({ [path]: TELLING })).paths).toEqual([path]);
+});
+
+it("reads a document that an editor saved inside a fence", async () => {
+  const text = `\`\`\`\`mdc\n# Story 1.1: Renew\n${TELLING}\n\`\`\`\`\n`;
+  expect(await load({ "docs/stories/1.1.story.md": text })).toMatchObject({ gaps: [], warnings: [] });
 });
 
 it("says when .gitignore hides a usual place", async () => {

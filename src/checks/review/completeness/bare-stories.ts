@@ -5,19 +5,28 @@ import { idKey } from "../../../spec/ids.js";
 import { ASIDE, isCriteriaLabel, isLabel } from "../../../spec/labels.js";
 import { isReport } from "../../../spec/reports.js";
 import { isItem, type Row } from "../../../spec/rows.js";
-import { fold } from "../../../text/strings.js";
+import { stepOf } from "../../../spec/steps.js";
+import { fold, groupBy } from "../../../text/strings.js";
 import { isShelved } from "./shelved.js";
 
 /** Labels that do the work of "Acceptance Criteria". */
 const STAND_IN =
   /\b(?:criteria|acceptance|done when|verification|expected (?:results?|outcomes?|behaviou?r)|(?:key|functional) requirements)\b|完了の定義|期待(?:結果|する動作)/i;
 const RETIRED = /^status\W{1,8}(?:split|archived|superseded|cancell?ed|obsolete|merged)\b/i;
+/** What tools write at the end of a story's file. */
+const RECORD = /^(?:testing|change ?log|dev agent record|qa results|file list)$/i;
+const MOST_CANDIDATES = 50;
 const AMENDS = /^の?(?:改訂|追記|削除)|^(?:amendment|revision)\b/i;
-const TELLS = /\bI (?:want|need|can|would like)\b|したい/i;
+/** The criteria are said to be somewhere else, or the requirement records a removal as OpenSpec does. */
+const POINTS_AWAY =
+  /^\W{0,3}(?:see|same as|refer to|covered (?:by|in)|reason:|migration:)|\b(?:criteria|scenarios) (?:are|is) (?:in|defined|listed)\b|\.feature\b|を参照/i;
+const TELLS = /\bI (?:want|need|can|would like)\b|たい|ほしい|欲しい/i;
 
 export interface Bare {
   readonly story: Story;
-  /** Nothing in it could pass for criteria, and it is plainly meant as a full story. */
+  /** The place for its criteria is marked, and is empty. */
+  readonly isEmptied: boolean;
+  /** It is written out in full, and nothing in it or near it could pass for criteria. */
   readonly isSure: boolean;
   /** It is only named, as in an epic's outline. */
   readonly isOutline: boolean;
@@ -34,10 +43,13 @@ export function bareStories(documents: readonly Document[]): (document: Document
     longest.set(identity(story), Math.max(longest.get(identity(story)) ?? 0, story.endLine - story.line));
   return (document) => {
     const { path, format, rows = [], stories } = document;
-    const isRetired = stories.length === 1 && rows.slice(0, 5).some(({ key }) => RETIRED.test(key));
+    const isRetired = rows.slice(0, 3).some(({ key }) => RETIRED.test(key));
     if (isReport(document) || isRetired) return [];
     const hasSiblings = stories.some(({ criteria }) => criteria.length > 0);
     const isSplit = stories.some(({ id }) => id !== null);
+    const sharing = sharedLists(rows);
+    const hasScenarioOn = format === "openspec" ? scenarioFinder(document) : undefined;
+    const isPooled = stories.filter(({ criteria }) => criteria.length === 0).length > 1;
     let at = 0;
     return stories.flatMap((story) => {
       if (story.criteria.length > 0 || isShelved(story) || AMENDS.test(story.title)) return [];
@@ -46,10 +58,17 @@ export function bareStories(documents: readonly Document[]): (document: Document
       while ((rows[at]?.line ?? Number.POSITIVE_INFINITY) <= story.endLine) at++;
       const body = rows.slice(from, at);
       const label = body.findIndex(isCriteriaLabel);
-      // A fence under the label holds scenarios in a language that was not read.
-      if (label >= 0 && body[label + 1]?.kind === "code") return [];
-      if (label >= 0 || format === OWN_FORMAT || format === "openspec")
-        return { story, isSure: true, isOutline: false };
+      // What stands under the label is criteria in a form or a language that was not read.
+      const first = label < 0 ? undefined : body[label + 1];
+      if (first && (first.kind === "code" || first.kind === "cells" || POINTS_AWAY.test(first.key))) return [];
+      if (label >= 0 || format === OWN_FORMAT) return { story, isEmptied: true, isSure: true, isOutline: false };
+      const told = story.prose.at(-1)?.line ?? story.line;
+      if (sharing.has(story.line) || body.some(({ key }) => POINTS_AWAY.test(key))) return [];
+      if (hasScenarioOn) {
+        // OpenSpec asks for a scenario whatever else there is, but several may have theirs gathered further down.
+        const isCovered = isPooled && hasScenarioOn(story.title);
+        return isCovered ? [] : { story, isEmptied: false, isSure: !hasDetails(body, told), isOutline: false };
+      }
       // An older spec-kit tells its stories first, and then lists the scenarios of them all.
       if (format === "spec-kit" && hasSiblings && story.id === null) return [];
       // An epic may be told like a story, above the stories that make it up.
@@ -58,8 +77,9 @@ export function bareStories(documents: readonly Document[]): (document: Document
       // A line about a story that is written out at length elsewhere is an entry in an index.
       const isEntry = body.length <= 2 && (longest.get(identity(story)) ?? 0) > story.endLine - story.line + 5;
       if (isElsewhere || isEntry || body.some((row) => isLabel(row) && STAND_IN.test(row.key))) return [];
-      const isOutline = (format === "bmad" || format === "markdown") && !hasSiblings && !TELLS.test(story.text);
-      return { story, isSure: !isOutline && !listsDetails(body, story), isOutline };
+      if (hasDetails(body, told) || story.text.endsWith(":")) return [];
+      const isOutline = (format === "bmad" || format === "markdown") && !TELLS.test(story.text);
+      return { story, isEmptied: false, isSure: !isOutline || (hasSiblings && body.length === 0), isOutline };
     });
   };
 }
@@ -70,14 +90,49 @@ function identity({ id, title }: Story): string {
   return /^us-\d+-\d/.test(key) ? key : `${key} ${fold(title)}`;
 }
 
-/** A list that is neither tasks nor notes may be criteria without their label. */
-function listsDetails(body: readonly Row[], { prose }: Story): boolean {
-  const told = prose.at(-1)?.line ?? 0;
-  let isAside = false;
+/** A list, a table, a fence or steps that are neither tasks nor notes may be criteria without their label. */
+function hasDetails(body: readonly Row[], told: number): boolean {
+  let aside: Row | undefined;
   let items = 0;
-  for (const row of body) {
-    if (isLabel(row) && !isItem(row)) isAside = ASIDE.test(row.key);
-    else if (!isAside && isItem(row) && row.line > told && !ASIDE.test(row.key)) items++;
+  for (const row of body.filter(({ line }) => line > told)) {
+    const isInside = aside?.kind === "heading" && (row.kind !== "heading" || row.level > aside.level);
+    if (isInside) continue;
+    if (isLabel(row) && !isItem(row)) aside = ASIDE.test(row.key) || RECORD.test(row.key) ? row : undefined;
+    else if (aside || ASIDE.test(row.key)) continue;
+    else if (row.kind !== "text" || stepOf(row.key) || /\bshall\b/i.test(row.key)) return true;
+    else if (isItem(row)) items++;
   }
   return items >= 2;
+}
+
+/** The lines of each list that one criteria label follows. The stories there have those criteria in common. */
+function sharedLists(rows: readonly Row[]): Set<number> {
+  const lines = new Set<number>();
+  let list: number[] = [];
+  for (const row of rows) {
+    if (row.kind === "text" && row.level > 0) list.push(row.line);
+    else {
+      if (isCriteriaLabel(row)) for (const line of list) lines.add(line);
+      list = [];
+    }
+  }
+  return lines;
+}
+
+/** Tells whether the name of some scenario has every word of a title. */
+function scenarioFinder({ stories, file }: Document): (title: string) => boolean {
+  const names = stories.flatMap(({ criteria }) => criteria.map(({ line }) => stemsOf(file.lines[line - 1] ?? "")));
+  const byStem = groupBy(
+    names.flatMap((name) => name.map((stem) => ({ stem, name }))),
+    ({ stem }) => stem,
+  );
+  return (title) => {
+    const stems = stemsOf(title);
+    const candidates = byStem.get(stems[0] ?? "")?.slice(0, MOST_CANDIDATES) ?? [];
+    return candidates.some(({ name }) => stems.every((stem) => name.includes(stem)));
+  };
+}
+
+function stemsOf(name: string): string[] {
+  return (fold(name).match(/\p{L}{3,}/gu) ?? [name]).map((word) => word.replace(/s$/, ""));
 }

@@ -3,7 +3,7 @@ import { CSV, OWN_FORMAT } from "../../../spec/format.js";
 import { isCriteriaLabel } from "../../../spec/labels.js";
 import { count } from "../../../text/locale.js";
 import { nameOf, type ReviewRule, subjectOf } from "../rule.js";
-import { bareStories } from "./bare-stories.js";
+import { type Bare, bareStories } from "./bare-stories.js";
 
 /** Formats that leave criteria to the writer. Every other one prescribes them. */
 const FREE_FORMATS = new Set(["markdown", "plain", CSV]);
@@ -24,27 +24,35 @@ export const noCriteria: ReviewRule = {
     const bareIn = bareStories(documents);
     const isDetailed = documents.some(({ stories }) => stories.some(({ criteria }) => criteria.length > 0));
     for (const document of documents) {
-      const { file, format, rows, stories } = document;
-      // Where stories are written out one by one, an outline of those to come is the way of working.
-      const bare = bareIn(document).filter(({ isOutline }) => !(isOutline && isDetailed && stories.length > 1));
-      const first = bare[0]?.story;
-      if (!first) continue;
-      const lastLine = stories.at(-1)?.endLine ?? 0;
-      // Criteria that stand apart from the stories are still criteria.
-      const standApart = rows?.some((row) => row.line > lastLine && isCriteriaLabel(row));
-      if (standApart && stories.length === 1) continue;
-      // Where three stories in four have none, that is the backlog's way and not a slip.
-      const isFree = FREE_FORMATS.has(format);
+      const { file, format, rows = [], stories, unread = [] } = document;
+      const isOwn = format === OWN_FORMAT;
       const without = stories.filter(({ criteria }) => criteria.length === 0).length;
       const isNever = without === stories.length;
-      // Where many lack them beside a few that do not, those few often hold the criteria of all.
-      const isPooled = !isNever && without > 2 && without * 2 > stories.length && format !== OWN_FORMAT;
-      if (isPooled || (isFree ? without > stories.length * 0.75 : without > 1 && isNever)) {
+      const lastLine = stories.at(-1)?.endLine ?? 0;
+      // Criteria that stand apart from the stories are still criteria.
+      const standApart =
+        !isOwn &&
+        (unread.some(({ kind }) => kind === "criterion") ||
+          (isNever &&
+            rows.some((row) => (row.line > lastLine && isCriteriaLabel(row)) || /\.feature\b/.test(row.key))));
+      // Where stories are written out one by one, an outline of those to come is the way of working.
+      const isPlanned = ({ isOutline }: Bare) =>
+        isOutline && isNever && (stories.length > 1 ? isDetailed : format === "markdown");
+      const bare = bareIn(document).filter((it) => it.isEmptied || !(standApart || isPlanned(it)));
+      const first = bare[0]?.story;
+      if (!first) continue;
+      // Where many have none, that is the document's way and not a slip.
+      const isFree = FREE_FORMATS.has(format);
+      const isHabit = !isOwn && without > 2 && (isFree || format === "bmad" || without * 2 > stories.length);
+      if (isHabit || (isNever && (isFree || without > 1))) {
+        // The few that are bare among many that keep their criteria in another form most likely do so too.
+        if (bare.length * 2 < without) continue;
+        const isCertain = isNever && !isFree && bare.every((it) => it.isEmptied || (it.isSure && format === "kiro"));
         yield {
-          severity: isFree || isPooled || standApart || !bare.every(({ isSure }) => isSure) ? "P2" : "P0",
+          severity: isCertain ? "P0" : "P2",
           category: "missing",
           description: say(
-            `${file.path} has ${count(bare.length, "story", "stories")} without acceptance criteria, starting with ${nameOf(first, say)}.`,
+            `${file.path} has ${count(bare.length, "story", "stories")} without acceptance criteria${isNever ? "" : " of their own"}, starting with ${nameOf(first, say)}.`,
             `${file.path} には受け入れ基準のないストーリーが ${bare.length} 件あります（最初は ${nameOf(first, say)}）。`,
           ),
           fix: say(

@@ -21,9 +21,10 @@ const FAILURE = new RegExp(
   "i",
 );
 const FAILURE_SECTION = /^\W{0,10}(?:edge cases|error (?:handling|cases|scenarios)|エッジケース|エラー処理)/i;
+const ON_FAILURES = /error|fail|エラー|失敗/i;
 /** A wish to hand something in, which may be wrong, or to another system, which may be down. */
 const FALLIBLE =
-  /\b(?:to|can) (?:\w{1,12} (?:and|or) )?(?:submit|upload|import|pay|buy|purchase|check ?out|book|reserve|borrow|renew|order|(?:log|sign) ?(?:in|up)|register|authenticate|connect|sync|send|transfer|invite|enter|reset|create an? (?:new )?account)\b|(?:送信|アップロード|インポート|決済|購入|予約|注文|ログイン|登録|入力|同期|接続)(?:し|でき|する)/i;
+  /\b(?:to|can) (?:\w{1,12} (?:and|or) )?(?:submit|upload|pay|buy|purchase|check ?out|book|reserve|borrow|renew|(?:log|sign) ?(?:in|up)|register|authenticate|create an? (?:new )?account)\b|(?:アップロード|決済|購入|予約|注文|ログイン)(?:したい|できるようにしたい)/i;
 const INPUT =
   /\bwhen (?:I|(?:an? |the )?\w{1,15}) (?:submit|upload|import|enter|save|create|delete|pay|book|borrow|renew|send)s?\b|(?:送信|アップロード|入力|保存|削除|登録)(?:した|する)(?:とき|時|場合)/i;
 /** A story for those who build the product is mostly setup, which has no failure that a user would see. */
@@ -60,20 +61,24 @@ export const noFailureCase: ReviewRule = {
         lacking.length === stories.length &&
         FINAL_FORMATS.has(format) &&
         stories.some(takesInput);
-      const inferred = file.lines.some((line) => FAILURE_SECTION.test(line))
-        ? []
-        : lacking.filter(
-            (story) =>
-              !isSure(story) &&
-              !BUILDER.test(story.text) &&
-              (hasNone || FALLIBLE.test(`${story.title} ${wishOf(story)}`)),
-          );
+      const inferred =
+        // Failures often have a requirement or a section of their own.
+        (format === "openspec" && stories.length > lacking.length) ||
+        file.lines.some((line) => FAILURE_SECTION.test(line)) ||
+        stories.some(({ title }) => ON_FAILURES.test(title))
+          ? []
+          : lacking.filter(
+              (story) =>
+                !isSure(story) &&
+                !BUILDER.test(story.text) &&
+                (hasNone || FALLIBLE.test(`${story.title} ${wishOf(story)}`)),
+            );
       const isHabit = inferred.length > 1;
       if (isHabit) yield habit(document, inferred, say);
       for (const story of [...lacking.filter(isSure), ...(isHabit ? [] : inferred)]) {
         const name = nameOf(story, say);
         yield {
-          severity: isSure(story) ? "P1" : "P2",
+          severity: format === OWN_FORMAT ? "P1" : "P2",
           category: "missing",
           description: isLabelled(story)
             ? say(`${name} has no criterion of the failure kind.`, `${name}に異常系の受け入れ基準がありません。`)
@@ -111,7 +116,7 @@ function hasFailureCase(story: Story, { file, format, language }: Document): boo
   const texts = story.criteria
     .filter((criterion) => criterion.kind === undefined)
     .flatMap(({ text, line, endLine }) => (format === GHERKIN ? file.lines.slice(line - 1, endLine) : text));
-  if (format !== OWN_FORMAT && /error|fail|エラー|失敗/i.test(story.title)) return true;
+  if (format !== OWN_FORMAT && ON_FAILURES.test(story.title)) return true;
   const text = texts.join(" ").normalize("NFKC");
   return FAILURE.test(text.replace(MUST, "")) || !isKnownLanguage(text, language);
 }

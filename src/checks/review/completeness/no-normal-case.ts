@@ -1,4 +1,5 @@
 import { cite } from "../../../repo/cite.js";
+import { OWN_FORMAT } from "../../../spec/format.js";
 import { nameOf, type ReviewRule, subjectOf } from "../rule.js";
 
 const FAILURE = '## US-001: Renew a loan\nAcceptance criteria:\n- AC-001-1 (failure): I see "Reserved"';
@@ -13,7 +14,7 @@ export const noNormalCase: ReviewRule = {
   fix: ["Add a criterion of the normal kind.", "正常系の受け入れ基準を追加してください。"],
   example: { bad: FAILURE, good: `${FAILURE}\n- AC-001-2 (normal): The new due date is shown` },
   *check({ documents, say }) {
-    for (const { file, stories } of documents) {
+    for (const { file, stories } of documents.filter(({ format }) => format === OWN_FORMAT)) {
       for (const story of stories) {
         if (story.criteria.length === 0 || story.criteria.some(({ kind }) => kind !== "failure")) continue;
         yield {

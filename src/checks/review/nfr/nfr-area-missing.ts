@@ -2,9 +2,7 @@ import { cite } from "../../../repo/cite.js";
 import { OWN_FORMAT } from "../../../spec/format.js";
 import type { ReviewRule } from "../rule.js";
 import { isKnownLanguage } from "../words.js";
-import { AREAS, describesBehaviourOnly, firstNfr } from "./nfr-areas.js";
-
-const SHORT_TEXT = 3000;
+import { AREAS, describesBehaviourOnly, firstNfr, holdsPersonalData } from "./nfr-areas.js";
 
 export const nfrAreaMissing: ReviewRule = {
   name: "nfr-area-missing",
@@ -18,7 +16,7 @@ export const nfrAreaMissing: ReviewRule = {
     "観点ごとに要件を書くか、該当しない旨を明記してください。",
   ],
   example: {
-    bad: "- NFR-1: A page loads within 2 seconds.",
+    bad: "- NFR-1: A customer's page loads within 2 seconds.",
     good: "- NFR-1: A page loads within 2 seconds.\n- NFR-2: Passwords are hashed.\n- NFR-3: Pages meet WCAG 2.2 AA.\n- NFR-4: Loans are kept for 2 years.",
   },
   *check({ documents, say }) {
@@ -31,15 +29,9 @@ export const nfrAreaMissing: ReviewRule = {
     const texts = documents.map(({ file }) => file.text.normalize("NFKC"));
     const isSaid = (words: RegExp) => texts.some((text) => words.test(text));
     const isStrict = documents.some(({ format }) => format === OWN_FORMAT);
-    // In a long text, one "page" or "account" in passing does not show that the product has them.
-    const length = texts.reduce((sum, text) => sum + text.length, 0);
-    const enough = length > SHORT_TEXT ? 3 : 1;
-    const isTheme = (words: RegExp) => {
-      const found = texts.flatMap((text) => text.match(new RegExp(words, "gi")) ?? []);
-      if (found.length * SHORT_TEXT < length * 2) return false;
-      return new Set(found.map((word) => word.toLowerCase().replace(/s$/, ""))).size >= enough;
-    };
-    const missing = AREAS.filter(({ mention, applies }) => !isSaid(mention) && (isStrict || isTheme(applies)));
+    // Elsewhere only a list of them that is labelled so is meant to be complete.
+    if (!isStrict && !(place.nfr.nonFunctional && holdsPersonalData(documents))) return;
+    const missing = AREAS.filter(({ mention, guardsPeople }) => (isStrict || guardsPeople) && !isSaid(mention));
     if (missing.length === 0) return;
     const names = missing.map((area) => say(...area.name));
     const examples = missing.map((area) => say(...area.example));

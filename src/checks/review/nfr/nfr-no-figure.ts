@@ -5,7 +5,7 @@ import { isKnownLanguage, ownWords } from "../words.js";
 /** Qualities that are a matter of degree, each with a figure that would settle it. */
 const DEGREES: readonly (readonly [quality: RegExp, example: Words])[] = [
   [
-    /\b(?:(?<!fail(?:s|ing)?[- ])fast|quick(?:ly|(?! (?!respon|load|and\b)[a-z]))|performant|promptly|timely|snappy|(?:near[- ])?instant(?:ly|aneous)?|low[- ]latency|(?:high|good|acceptable|optimal|minimal|negligible|reasonable|short|smooth) (?:performance|latency|throughput|overhead|delay|(?:response|load) times?)|(?:no|without) (?:noticeable|perceptible|measurable|significant) \w{1,20}|perform well|respond rapidly)\b(?!-)|高速|迅速|素早く|速やか|遅延なく|快適な(?:速度|応答)|十分な(?:性能|速度)/i,
+    /\b(?:(?<!fail(?:s|ing)?[- ])fast|quick(?:ly|(?! (?!respon|load|and\b)[a-z]))|performant|promptly|timely|snappy|(?:near[- ])?instant(?:ly|aneous|(?! [a-z]))|low[- ]latency|(?:high|good|acceptable|optimal|minimal|negligible|reasonable|short|smooth) (?:performance|latency|throughput|overhead|delay|(?:response|load) times?)|(?:no|without) (?:noticeable|perceptible|measurable|significant) \w{1,20}|perform well|respond rapidly)\b(?!-)|高速|迅速|素早く|速やか|遅延なく|快適な(?:速度|応答)|十分な(?:性能|速度)/i,
     ['"within 500 ms for 95% of requests"', "「95% のリクエストで 500 ミリ秒以内」"],
   ],
   [
@@ -13,7 +13,7 @@ const DEGREES: readonly (readonly [quality: RegExp, example: Words])[] = [
     ['"99.9% of each month"', "「月間稼働率 99.9%」"],
   ],
   [
-    /\b(?:scalable|scale (?:well|to|with)|(?:many|large|high|heavy|growing|increasing) (?:numbers? of |volumes? of |amounts? of )?(?:concurrent |simultaneous )?(?:users|requests|traffic|loads?|data(?:sets)?|volumes?))\b|大量の|多数の|スケーラブル|高負荷/i,
+    /\b(?:(?<!(?:horizont|vertic)ally )scalable|scale (?:well|to|with)|(?:many|large|high|heavy|growing|increasing) (?:numbers? of |volumes? of |amounts? of )?(?:concurrent |simultaneous )?(?:users|requests|traffic|loads?|data(?:sets)?|volumes?))\b|大量の|多数の|スケーラブル|高負荷/i,
     ['"1,000 users at once"', "「同時 1,000 ユーザー」"],
   ],
   [
@@ -24,6 +24,7 @@ const DEGREES: readonly (readonly [quality: RegExp, example: Words])[] = [
 /** What a design is for is its reason, and asks for nothing more. */
 const PURPOSE =
   /(?: (?:to (?:ensure|enable|allow|keep)|so that|in order to|is designed to)|, (?:enabling|ensuring|allowing)) .*/i;
+const CAPTION = /^[A-Z][a-z]+(?: [A-Z][a-z]+){1,2}$|^.{25,200}:$|、.{1,100}[:：]$/;
 const OF_SYSTEM =
   /\b(?:shall|must|should) (?:be|respond|load|scale|perform) (?:\S{1,30} and )?\S{1,30}(?: \S{1,30})?\.?$|は(?:高速|迅速)(?:である|に(?:応答|動作)(?:する|し))(?:こと|なければならない)?。?$/i;
 const FIGURE =
@@ -46,6 +47,8 @@ export const nfrNoFigure: ReviewRule = {
       const isKnown = isKnownLanguage(file.text, language);
       for (const statement of requirements) {
         const isMeasure = statement.nonFunctional || /^SC/i.test(statement.id ?? "");
+        // A caption or a lead-in demands nothing itself.
+        if (!statement.id && CAPTION.test(statement.prose[0]?.text ?? "")) continue;
         if (FIGURE.test(statement.text.normalize("NFKC"))) continue;
         const lines = statement.prose.map(({ line, text }) => ({ line, text: ownWords(text).replace(PURPOSE, "") }));
         const [found] = lines.flatMap(({ line, text }) =>

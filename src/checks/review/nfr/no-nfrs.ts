@@ -3,7 +3,14 @@ import type { Document } from "../../../spec/document.js";
 import { OWN_FORMAT } from "../../../spec/format.js";
 import type { ReviewRule } from "../rule.js";
 import { isKnownLanguage } from "../words.js";
-import { AREAS, describesBehaviourOnly, firstNfr, setsQuality, touchesQuality } from "./nfr-areas.js";
+import {
+  AREAS,
+  describesBehaviourOnly,
+  firstNfr,
+  holdsPersonalData,
+  setsQuality,
+  touchesQuality,
+} from "./nfr-areas.js";
 
 export const noNfrs: ReviewRule = {
   name: "no-nfrs",
@@ -14,17 +21,17 @@ export const noNfrs: ReviewRule = {
   ],
   fix: ["Add a section of non-functional requirements.", "非機能要件の節を追加してください。"],
   example: {
-    bad: "## US-1: Renew a loan\nAs a member, I want to renew a loan, so that I can finish the job.\n\nAcceptance criteria:\n- The new due date is shown",
-    good: "## US-1: Renew a loan\nAs a member, I want to renew a loan, so that I can finish the job.\n\nAcceptance criteria:\n- The new due date is shown\n\n## Non-Functional Requirements\n- A page loads within 2 seconds.",
+    bad: "## US-1: Renew a loan\nAs a customer, I want to renew a loan, so that I can finish the job.\n\nAcceptance criteria:\n- The new due date is shown",
+    good: "## US-1: Renew a loan\nAs a customer, I want to renew a loan, so that I can finish the job.\n\nAcceptance criteria:\n- The new due date is shown\n\n## Non-Functional Requirements\n- A page loads within 2 seconds.",
   },
   *check({ documents, say }) {
     const read = documents.filter(({ stories, requirements }) => stories.length + requirements.length > 0);
     const first =
       read.find(({ format }) => format === OWN_FORMAT) ??
-      read.find((it) => !describesBehaviourOnly(it) && !isWishList(it));
+      read.find((it) => !describesBehaviourOnly(it) && !isWishList(it) && !isWorkOrder(it));
     if (!first || read.some(firstNfr)) return;
     const mayHaveThem = (it: Document) => touchesQuality(it) || !isKnownLanguage(it.file.text, it.language);
-    if (first.format !== OWN_FORMAT && read.some(mayHaveThem)) return;
+    if (first.format !== OWN_FORMAT && (read.some(mayHaveThem) || !holdsPersonalData(read))) return;
     const { file, rows, stories, requirements } = first;
     // The place that lacks them is their empty section, or else the document, cited by its title.
     const section = file.lines.findIndex((line) => /^#{1,6} .{0,20}(?:non[- ]?functional|非機能)/i.test(line));
@@ -56,4 +63,9 @@ export const noNfrs: ReviewRule = {
 /** A list of wishes is not yet a specification, and `no-criteria` says so. */
 function isWishList({ stories, requirements }: Document): boolean {
   return requirements.length === 0 && stories.every(({ criteria }) => criteria.length === 0);
+}
+
+/** BMAD keeps them in the PRD, and not in a story's own file. */
+function isWorkOrder({ format, stories }: Document): boolean {
+  return format === "bmad" && stories.length === 1;
 }

@@ -1,7 +1,6 @@
-import { OWN_FORMAT } from "../../../spec/format.js";
 import { nameOf, type ReviewRule, subjectOf } from "../rule.js";
 import { jointIn } from "./conjunctions.js";
-import { citeTelling, isBare, tellingsOf, tellsCapabilities } from "./told.js";
+import { citeTelling, isBare, isHeldToForm, isUntitled, tellingsOf } from "./told.js";
 
 export const compoundStory: ReviewRule = {
   name: "compound-story",
@@ -16,14 +15,14 @@ export const compoundStory: ReviewRule = {
     good: "As a member, I want to renew a loan, so that I can finish the job.",
   },
   *check({ documents, say }) {
-    for (const document of documents.filter((candidate) => !tellsCapabilities(candidate))) {
+    for (const document of documents) {
       for (const { story, means } of tellingsOf(document)) {
-        const joint = jointIn(means ?? "");
-        // A title names the one feature, and criteria say what becomes of each thing. Then only a second action counts.
-        const standsAlone = isBare(story, document) && story.text.startsWith(story.title.replace(/…$/, ""));
-        if (!joint || (joint.joins === "things" && !standsAlone)) continue;
-        // "Review and approve a request" is one flow, where criteria say what each step does.
-        if (joint.sharesObject && story.criteria.length > 0 && document.format !== OWN_FORMAT) continue;
+        const [isHeld, isLine] = [isHeldToForm(story, document), isBare(story, document)];
+        const joint = isHeld || isLine ? jointIn(means ?? "") : undefined;
+        // Criteria say what becomes of each thing, so beside them only a second action counts.
+        if (!joint || (joint.joins === "things" && !(isHeld && isLine))) continue;
+        // Elsewhere two steps may well make up the one feature, above all where a title names it.
+        if (!isHeld && !(joint.isApart && isUntitled(story))) continue;
         const { words } = joint;
         yield {
           severity: "P2",

@@ -5,8 +5,8 @@ export interface Joint {
   /** Two things to do, or one action on two things. */
   readonly joins: "actions" | "things";
   readonly words: string;
-  /** Two steps or outcomes for the same thing: "review and sign the lease", "pay it or dispute it". */
-  readonly sharesObject?: boolean;
+  /** Each action has an object of its own, unlike the steps of "review and sign the lease". */
+  readonly isApart?: boolean;
 }
 
 /** Pairs that name one thing, and ranges. */
@@ -15,7 +15,7 @@ const ONE_THING = new RegExp(
     String.raw`\bbetween [^,;]{1,60}? and\b`,
     String.raw`\b(?:one|two|\d+) or (?:more|many|multiple|several|two|less|fewer)\b|\bor not\b|\band (?:so on|so forth|vice versa|more|others?|beyond)\b`,
     String.raw`\b(?:terms (?:and|&) conditions|drag (?:and|&) drop|(?:copy|cut) and paste|(?:search|find) and replace|pros and cons|back and forth|up and running|dates? and times?|first and last|start and end|(?:user ?name|e-?mail(?: address)?|login|id) and password|questions? and answers?|research and development|trial and error|profit and loss|health and safety|his or her|he or she)\b`,
-    String.raw`\b\w{2,30}ly,? (?:and|or) \w{2,30}ly\b`,
+    String.raw`\b\w{2,30}ly,? (?:and|or) \w{2,30}ly\b|\b\w{3,30}(?:ed|ate) and \w{3,30}[^e\W]ed\b(?= by\b|$)`,
     String.raw`\b(?:\w{2,30}(?:ble|ive|ful|ous|ient|less)|quick|easy|simple|fast|clear|clean|safe|secure|accurate|robust),? (?:and|or)\b`,
   ].join("|"),
   "gi",
@@ -29,6 +29,8 @@ const EXAMPLES = /\b(?:such as|including|like|e\.g|i\.e|by|based on)\b|[.;!?] /i
 const RELATIVE = /\b(?:that|which|who|where)\b/;
 /** "A report about loans and fines" is one report. */
 const DESCRIBES = /^(?:of|about|from|with|across|for)$/;
+/** The second verb tells what comes of the first: "paste a link and see its title". */
+const FOLLOWS = /\b(?:up and|and (?:then|have|see|get|receive|be|verify|confirm|keep|maintain|ensure|know))\b/i;
 const CONJUNCTION = /^(?:and|or|and\/or|&|plus)$/;
 const FILLER = /^(?:then|also|later|even|perhaps|maybe|\w{3,30}ly|able|ability|can)$/;
 const JAPANESE_ACTIONS =
@@ -63,7 +65,7 @@ export function jointIn(means: string): Joint | undefined {
     if ((at < request || isBack) && startsAction(words, at)) {
       const sharesObject =
         at === 1 || word === "or" || mayBeVerb(words[at - 1] ?? "") || /^(?:it|them)$/.test(words[at + 2] ?? "");
-      return { joins: "actions", words: around(at), sharesObject };
+      return { joins: "actions", words: around(at), isApart: !sharesObject && !FOLLOWS.test(around(at)) };
     }
     const endsSeries = isBack && at < examples && written.slice(0, at - 1).some((earlier) => earlier.endsWith(","));
     const describes = words.slice(Math.max(1, at - 3), at).some((earlier) => DESCRIBES.test(earlier));

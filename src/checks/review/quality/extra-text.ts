@@ -1,7 +1,6 @@
-import { OWN_FORMAT } from "../../../spec/format.js";
 import { clip } from "../../../text/strings.js";
 import { nameOf, type ReviewRule, subjectOf } from "../rule.js";
-import { citeTelling, isBare, type Told, tellingsOf } from "./told.js";
+import { citeTelling, isBare, isHeldToForm, type Told, tellingsOf } from "./told.js";
 
 /** A note has several words, unlike "(s)", "(PDF)" or "(Priority: High)". */
 const NOTE =
@@ -17,6 +16,7 @@ const ASIDE = /(?<=, )(?:which|who|though|although|however)\b.{0,60}/i;
 /** "…, and the rest should be hidden" is a rule to test. "What should be hidden" is part of the request. */
 const SECOND_RULE =
   /(?<=, )(?![^,]{0,100}\b(?:what|which|that|who|how|when|where|if|whether)\b)[^,]{3,100} (?:should|must|shall) .{0,30}/i;
+const POINTER = /\((?:see|note|ask)\b[^()]{1,300}\)/i;
 const SECOND_REASON = /\b(?:so that|in order to) .{0,60}/i;
 
 export const extraText: ReviewRule = {
@@ -38,8 +38,7 @@ export const extraText: ReviewRule = {
     for (const document of documents) {
       for (const told of tellingsOf(document)) {
         const { story } = told;
-        if (document.format !== OWN_FORMAT && !isBare(story, document)) continue;
-        const extra = extraIn(told);
+        const extra = isHeldToForm(story, document) ? extraIn(told) : isBare(story, document) && tackedOn(told);
         if (!extra) continue;
         const words = clip(extra.trim(), 50);
         yield {
@@ -61,6 +60,13 @@ export const extraText: ReviewRule = {
     }
   },
 };
+
+/** In a list among other prose, an example or a bracket is a help. A further demand or a pointer gets lost there. */
+function tackedOn({ means = "", reason = "" }: Told): string | undefined {
+  const [sentence] = [means, reason].flatMap((text) => SENTENCE.exec(text)?.[0] ?? []);
+  if (sentence && /\b(?:I|should|must|shall|also)\b/.test(sentence)) return sentence;
+  return (POINTER.exec(`${means} ${reason}`) ?? SECOND_RULE.exec(means))?.[0];
+}
 
 function extraIn({ means, reason = "" }: Told): string | undefined {
   if (!means) return undefined;

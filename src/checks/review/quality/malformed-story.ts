@@ -2,10 +2,11 @@ import type { Document } from "../../../spec/document.js";
 import { OWN_FORMAT } from "../../../spec/format.js";
 import { nameOf, type ReviewRule, subjectOf, type Words } from "../rule.js";
 import { isKnownLanguage } from "../words.js";
-import { citeTelling, hasTemplate, isBare, isTheRule, type Told, tellingsOf } from "./told.js";
+import { citeTelling, hasTemplate, isBare, isHeldToForm, isTheRule, type Told, tellingsOf } from "./told.js";
 
 type Part = "role" | "means" | "reason";
 
+const MOST_WORDS_IN_ROLE = 4;
 const PARTS: Readonly<Record<Part, { name: Words; fix: Words }>> = {
   role: { name: ["who wants it", "誰が"], fix: ['Start with "As a ROLE".', "「〜として」で役割を示してください。"] },
   means: {
@@ -64,8 +65,14 @@ function missingParts(told: Told, document: Document, usesTemplate: boolean): Pa
   if (document.format === OWN_FORMAT) return lacking("role", "means", "reason");
   // "I want to:" leaves its requests to the list below.
   if (!isKnownLanguage(told.text) || told.text.endsWith(":")) return [];
-  const isBegun = told.role !== undefined || /^(?:I|we) (?:want|would like|need)\b/i.test(told.text);
-  // With criteria under a heading, a story that never takes up the template is a technical one, and clear enough.
-  const isExpected = usesTemplate && (isBare(told.story, document) || told.means !== undefined);
-  return isBegun || isExpected ? lacking("role", "means") : [];
+  const lacksRole = /^(?:I|we) (?:want|would like|need)\b/i.test(told.text);
+  if (isHeldToForm(told.story, document))
+    return lacksRole || told.role !== undefined || usesTemplate ? lacking("role", "means") : [];
+  // Elsewhere a request may be worded freely, so only a story that goes from its role straight to its reason has none.
+  const rest = told.role === undefined ? undefined : told.text.split(told.role)[1];
+  const isRoleAlone = (told.role?.split(" ").length ?? 0) <= MOST_WORDS_IN_ROLE;
+  const lacksMeans =
+    rest !== undefined && isRoleAlone && /^(?:として[、,](?=.{1,60}ため。?$)|,? so that\b|\.?$)/i.test(rest);
+  const isStray = usesTemplate && isBare(told.story, document) && /^I /.test(told.text);
+  return lacksRole || lacksMeans || isStray ? lacking("role", "means") : [];
 }

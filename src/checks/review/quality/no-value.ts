@@ -5,10 +5,10 @@ import { nameOf, type Remark, type ReviewRule, subjectOf } from "../rule.js";
 import { citeTelling, hasTemplate, isTheRule, type Told, tellingsOf } from "./told.js";
 import { mayBeVerb } from "./verbs.js";
 
-const MOST_SINGLE_REMARKS = 5;
+const MOST_SLIPS = 2;
 /** A reason given in other words: "so members know", "for the purpose of", ", saving me a trip". */
 const LOOSE_REASON =
-  /\b(?:so|since|purposes?|for (?:ease|easy|easier|better|clarity)|in support of)\b|, (?:to|\w{3,30}ing)\b|[.;] \S|ため|ように|ので|から|ことで|により|によって/i;
+  /\b(?:so|since|purposes?|for (?:ease|easy|easier|better|clarity)|in support of)\b|, (?:to|\w{3,30}ing)\b|[.;] \S|\b(?:that|while|without)\b|[しきりみて]、|ため|ように|ので|から|ことで|により|によって/i;
 const FILLER =
   /\b(?:i|we|they|can|could|will|am|is|are|be|able|to|an?|the|my|our|their|it|them|that|this|these|those|do|so|have|get|of)\b/g;
 const JAPANESE_FILLER =
@@ -41,19 +41,13 @@ export const noValue: ReviewRule = {
       // In our own format a story without its reason is malformed.
       if (isOwn || !hasTemplate(document)) continue;
       const silent = whole.filter((told) => !givesReason(told));
-      const [first] = silent;
-      if (!first) continue;
-      const standOut = isTheRule(whole.length - silent.length, whole.length) && silent.length <= MOST_SINGLE_REMARKS;
-      for (const told of standOut || silent.length === 1 ? silent : []) {
+      // The reason is optional elsewhere, so its lack is a slip only where it is plainly the custom.
+      const reasoned = whole.filter(({ reason }) => reason).length;
+      if (!isTheRule(reasoned, whole.length) || silent.length > MOST_SLIPS) continue;
+      for (const told of silent) {
         const name = nameOf(told.story, say);
         yield remark(document, told, say(`${name} does not say why.`, `${name}に理由が書かれていません。`), say);
       }
-      if (standOut || silent.length === 1) continue;
-      const description = say(
-        `${silent.length} of the ${whole.length} stories in ${document.path} do not say why.`,
-        `${document.path} のストーリー ${whole.length} 件のうち ${silent.length} 件に理由が書かれていません。`,
-      );
-      yield { ...remark(document, first, description, say), subject: "stories without a reason" };
     }
   },
 };

@@ -1,10 +1,14 @@
 import { wishOf } from "../../../spec/clauses.js";
 import { groupBy } from "../../../text/strings.js";
 import { nameOf, type ReviewRule, subjectOf } from "../rule.js";
-import { citeTelling, type Told, tellingsOf, tellsCapabilities } from "./told.js";
+import { citeTelling, isHeldToForm, type Told, tellingsOf } from "./told.js";
 
 const FEWEST_STORIES = 4;
 const USUAL_SHARE = 0.75;
+const backlog = (lastWish: string) =>
+  ["I want to borrow a tool", "I want to renew a loan", "I want to return a tool", `${lastWish} pay a fine`]
+    .map((wish, i) => `## US-00${i + 1}\nAs a P-001, ${wish}.`)
+    .join("\n");
 
 export const oddTemplate: ReviewRule = {
   name: "odd-template",
@@ -14,14 +18,13 @@ export const oddTemplate: ReviewRule = {
     "ほかと違う型で書かれたストーリーは、優先度や状態まで違うように読めてしまいます。",
   ],
   fix: ["Tell it as the others are told.", "ほかのストーリーと同じ型で書いてください。"],
-  example: {
-    bad: "- As a member, I want to borrow a tool.\n- As a member, I want to renew a loan.\n- As a clerk, I want to list late loans.\n- As a clerk, I am able to waive a fine.",
-    good: "- As a member, I want to borrow a tool.\n- As a member, I want to renew a loan.\n- As a clerk, I want to list late loans.\n- As a clerk, I want to waive a fine.",
-  },
+  example: { bad: backlog("I am able to"), good: backlog("I want to") },
   *check({ documents, say }) {
-    for (const document of documents.filter((candidate) => !tellsCapabilities(candidate))) {
+    for (const document of documents) {
       // A story that lacks a part is malformed, which says more.
-      const whole = tellingsOf(document).filter(({ role, means }) => role && means);
+      const whole = tellingsOf(document).filter(
+        ({ story, role, means }) => role && means && isHeldToForm(story, document),
+      );
       const groups = groupBy(whole, templateOf);
       const [usual] = [...groups].find(([, group]) => group.length >= whole.length * USUAL_SHARE) ?? [];
       if (!usual || whole.length < FEWEST_STORIES) continue;

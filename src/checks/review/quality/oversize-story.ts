@@ -1,13 +1,12 @@
 import { cite } from "../../../repo/cite.js";
 import { GHERKIN, OWN_FORMAT } from "../../../spec/format.js";
 import { nameOf, type ReviewRule, subjectOf } from "../rule.js";
-import { tellsCapabilities } from "./told.js";
 
 const TOO_MANY = 10;
-/** Where a story is a whole capability or a work order, its criteria are a fine-grained checklist. */
-const TOO_MANY_IN_CAPABILITY = 18;
-/** "Story 2.3" is how work orders are headed, whatever the format is taken for. */
-const WORK_ORDER = /^#{1,6} Story\b/;
+/** In other formats a story is often a whole capability, and its criteria a fine-grained checklist. */
+const TOO_MANY_ELSEWHERE = 20;
+const withCriteria = (count: number) =>
+  `## US-001: Renew a loan\nAs a P-001, I want to renew a loan.\n\nAcceptance criteria:${Array.from({ length: count }, (_, i) => `\n- Rule ${i + 1} holds`).join("")}`;
 
 export const oversizeStory: ReviewRule = {
   name: "oversize-story",
@@ -17,18 +16,12 @@ export const oversizeStory: ReviewRule = {
     "受け入れ基準が 10 件以上のストーリーは複数のストーリーの寄せ集めで、見積もりも完了も困難です。",
   ],
   fix: ["Split it by the actions of the user.", "利用者の操作ごとに分割してください。"],
-  example: {
-    bad: "## US-1: Renew a loan\nAs a member, I want to renew a loan, so that I can finish the job.\n\nAcceptance criteria:\n- Rule 1 holds\n- Rule 2 holds\n- Rule 3 holds\n- Rule 4 holds\n- Rule 5 holds\n- Rule 6 holds\n- Rule 7 holds\n- Rule 8 holds\n- Rule 9 holds\n- Rule 10 holds",
-    good: "## US-1: Renew a loan\nAs a member, I want to renew a loan, so that I can finish the job.\n\nAcceptance criteria:\n- The new due date is shown",
-  },
+  example: { bad: withCriteria(TOO_MANY), good: withCriteria(2) },
   *check({ documents, say }) {
-    for (const document of documents) {
-      const { file, format, stories } = document;
+    for (const { file, format, stories } of documents) {
       // A feature gathers the examples of a whole capability, and grows with it.
       if (format === GHERKIN) continue;
-      const isWorkOrder =
-        format !== OWN_FORMAT && stories.some(({ line }) => WORK_ORDER.test(file.lines[line - 1] ?? ""));
-      const tooMany = tellsCapabilities(document) || isWorkOrder ? TOO_MANY_IN_CAPABILITY : TOO_MANY;
+      const tooMany = format === OWN_FORMAT ? TOO_MANY : TOO_MANY_ELSEWHERE;
       for (const story of stories.filter(({ criteria }) => criteria.length >= tooMany)) {
         const size = story.criteria.length;
         const parts = Math.ceil(size / (tooMany - 1));

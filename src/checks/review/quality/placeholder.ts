@@ -1,8 +1,9 @@
 import { cite } from "../../../repo/cite.js";
 import type { Document, Prose } from "../../../spec/document.js";
+import { OWN_FORMAT } from "../../../spec/format.js";
 import { headingsAbove } from "../../../spec/rows.js";
-import type { Say } from "../../../text/locale.js";
-import { clip, groupBy, uniqueBy } from "../../../text/strings.js";
+import { count, type Say } from "../../../text/locale.js";
+import { clip, uniqueBy } from "../../../text/strings.js";
 import type { Remark, ReviewRule } from "../rule.js";
 import { hasOwnTemplates, type Marker, markerIn } from "./markers.js";
 
@@ -16,15 +17,23 @@ const OPEN_POINTS =
 const SPECIMEN = /\b(?:template|format|structure|how to)\b|テンプレート|書式|書き方/i;
 const PUT_OFF = /~~|\b(?:deferred|postponed|future|later phase)\b|見送り|延期/i;
 const BINDS = /\b(?:shall|must|should|will)\b|こと|ならない|とする/i;
+/** Outside the requirements, what is undecided counts where it is all of a paragraph, or ends a sentence or a value. */
+const LEFT_OPEN =
+  /^[[(（【]?(?:TB[DC]|TODO|FIXME|未定)|(?:\b(?:is|are|be)|[:：]|は) ?\W?(?:TB[DC]|未定|\?{3})\W{0,2}$|\b(?:shall|must)\b/i;
+/** Who, when and under which ticket is the document's own paperwork. */
+const PAPERWORK =
+  /^[^:]{0,30}(?:owner|lead|author|date|review|approv|assign|epic|ticket|jira|sprint|担当|日)[^:]{0,20}:/i;
 const MOST_SINGLE_REMARKS = 3;
 
 interface Found extends Marker, Prose {
   readonly inRequirement: boolean;
+  /** OpenSpec writes TBD as the purpose of each spec that it creates. */
+  readonly isPurpose: boolean;
 }
 
 export const placeholder: ReviewRule = {
   name: "placeholder",
-  severity: "P1",
+  severity: "P0",
   why: [
     "A marker or template text that is left in shows a decision that nobody has made.",
     "残ったままの未確定の印やテンプレートの文言は、誰も決めていない事柄があることを示します。",
@@ -38,17 +47,24 @@ export const placeholder: ReviewRule = {
     good: "- FR-1: The system shall keep loans for 2 years.",
   },
   *check({ documents, say }) {
+    const stubs: [Document, Found][] = [];
     for (const document of documents) {
-      for (const [kind, found] of groupBy(markersIn(document), (marker) => marker.kind)) {
-        // A template that was never filled in is one fault, however many blanks it has.
-        if (kind === "template" && found.length > MOST_SINGLE_REMARKS) yield unfilled(document, found, say);
-        else for (const marker of found) yield remark(document, marker, say);
+      const found = markersIn(document);
+      // A template that was never filled in is one fault, whatever else it asks to have filled in.
+      const blanks = found.filter(({ kind }) => kind === "template");
+      if (blanks.length > MOST_SINGLE_REMARKS) yield unfilled(document, blanks, found, say);
+      else {
+        for (const marker of found) {
+          if (marker.isPurpose) stubs.push([document, marker]);
+          else yield remark(document, marker, say);
+        }
       }
     }
+    if (stubs.length > 0) yield withoutPurpose(stubs, say);
   },
 };
 
-function markersIn({ rows = [], stories, requirements, file }: Document): Found[] {
+function markersIn({ rows = [], stories, requirements, file, format }: Document): Found[] {
   const required = [...stories.flatMap((story) => [story, ...story.criteria]), ...requirements].flatMap(
     ({ prose }) => prose,
   );
@@ -69,13 +85,19 @@ function markersIn({ rows = [], stories, requirements, file }: Document): Found[
   const keepsBraces = hasOwnTemplates(file.lines);
   const above = new Map(headingsAbove(rows).map((headings, at) => [rows[at]?.line, headings]));
   return uniqueBy(found, ({ line }) => line)
-    .filter(({ line, kind, words }) => {
+    .filter(({ line, kind, words, text }) => {
       const isUnder = (name: RegExp) => above.get(line)?.some(({ level, key }) => level > 1 && name.test(key));
       if (kind === "template" && (isUnder(SPECIMEN) || (keepsBraces && words.startsWith("{{")))) return false;
+      if (format !== OWN_FORMAT) {
+        const isAside = !lines.has(line) || notes.has(line);
+        const isOpen = LEFT_OPEN.test(text) && !PAPERWORK.test(text) && !isInTable(line);
+        if ((kind === "undecided" && isAside && !isOpen) || file.lines[line - 1]?.includes("~~")) return false;
+      }
       return lines.has(line) || !(isUnder(NOT_REQUIREMENTS) || (kind === "undecided" && isUnder(OPEN_POINTS)));
     })
     .map((marker) => ({
       ...marker,
+      isPurpose: format === "openspec" && /^TBD/.test(marker.text) && above.get(marker.line)?.at(-1)?.key === "Purpose",
       inRequirement:
         lines.has(marker.line) &&
         (marker.kind === "question" || !notes.has(marker.line)) &&
@@ -108,13 +130,34 @@ function remark({ file }: Document, { kind, words, line, text, inRequirement }: 
   };
 }
 
-function unfilled({ file, path }: Document, found: readonly Found[], say: Say): Remark {
+function withoutPurpose(stubs: readonly [Document, Found][], say: Say): Remark {
   return {
-    severity: found.some(({ inRequirement }) => inRequirement) ? "P1" : "P2",
+    severity: "P2",
     category: "missing",
     description: say(
-      `${path} still has template text in ${found.length} places, such as "${found[0]?.words}".`,
-      `${path} には「${found[0]?.words}」などテンプレートの文言が ${found.length} 箇所残っています。`,
+      `The purpose of ${count(stubs.length, "spec", "specs")} is still "TBD".`,
+      `${stubs.length} 件の仕様で、Purpose が「TBD」のままです。`,
+    ),
+    fix: say(
+      'Under "Purpose", say in a sentence what each is for.',
+      "「Purpose」に、それぞれの目的を 1 文で書いてください。",
+    ),
+    evidence: stubs.map(([{ file }, { line, words }]) => cite(file, line, words)),
+    return_phase: 4,
+    subject: "specs without a purpose",
+  };
+}
+
+function unfilled({ file, path }: Document, blanks: readonly Found[], found: readonly Found[], say: Say): Remark {
+  const required = blanks.filter(({ inRequirement }) => inRequirement);
+  // One P1 would let through a spec whose requirements were never written.
+  const isUnwritten = uniqueBy(required, ({ words }) => words).length > MOST_SINGLE_REMARKS;
+  return {
+    severity: isUnwritten ? "P0" : found.some(({ inRequirement }) => inRequirement) ? "P1" : "P2",
+    category: "missing",
+    description: say(
+      `${path} still has template text in ${found.length} places, such as "${blanks[0]?.words}".`,
+      `${path} には「${blanks[0]?.words}」などテンプレートの文言が ${found.length} 箇所残っています。`,
     ),
     fix: say(
       "Fill in each place, or delete the parts that do not apply.",

@@ -2,7 +2,7 @@ import type { Evidence } from "../../../reduce/shapes.js";
 import { cite } from "../../../repo/cite.js";
 import { type Clauses, clausesOf } from "../../../spec/clauses.js";
 import type { Document, Story } from "../../../spec/document.js";
-import { GHERKIN, OWN_FORMAT } from "../../../spec/format.js";
+import { CSV, GHERKIN, OWN_FORMAT } from "../../../spec/format.js";
 import { narrow } from "../../../spec/rows.js";
 import { ownWords } from "../words.js";
 
@@ -33,13 +33,25 @@ export function hasTemplate({ format }: Document): boolean {
 }
 
 /** In these formats a story is a whole capability by convention, and its criteria are the units of work. */
-export function tellsCapabilities({ format }: Document): boolean {
+function tellsCapabilities({ format }: Document): boolean {
   return CAPABILITY_FORMATS.has(format);
 }
 
 /** A line of a backlog: the sentence is all that a team has to estimate and build from. */
 export function isBare(story: Story, document: Document): boolean {
   return story.criteria.length === 0 && document.format !== OWN_FORMAT && !tellsCapabilities(document);
+}
+
+export function isUntitled({ text, title }: Story): boolean {
+  return text.startsWith(title.replace(/…$/, ""));
+}
+
+/** Only where the sentence is the whole record, or the format is ours, does its form matter in every detail. */
+export function isHeldToForm(story: Story, document: Document): boolean {
+  const { format } = document;
+  return (
+    format === OWN_FORMAT || ((format === "plain" || format === CSV) && isUntitled(story) && isBare(story, document))
+  );
 }
 
 /** The line of the telling that has these words, or else its first. */

@@ -27,7 +27,7 @@ export const vagueCriteria: ReviewRule = {
         const loose = story.criteria.flatMap((criterion) => {
           const result = resultOf(criterion, format);
           if (EXACT.test(wordsOf(result))) return [];
-          return (vagueUses(result, "rule", format)[0] ?? hollowIn(result) ?? findIn(result, SUBJECTIVE))?.line ?? [];
+          return (vagueUses(result, "rule", true)[0] ?? hollowIn(result) ?? findIn(result, SUBJECTIVE))?.line ?? [];
         });
         const all = story.criteria.length;
         if (loose.length < 2 || loose.length * 2 < all) continue;

@@ -1,9 +1,10 @@
 import { cite, type SourceFile } from "../../../repo/cite.js";
-import type { Document, Statement, Story } from "../../../spec/document.js";
+import type { Document, Prose, Statement, Story } from "../../../spec/document.js";
 import { GHERKIN, OWN_FORMAT } from "../../../spec/format.js";
 import type { Say } from "../../../text/locale.js";
 import { byText, groupBy, uniqueBy } from "../../../text/strings.js";
 import { nameOf, type Remark, type ReviewRule, subjectOf } from "../rule.js";
+import { inRule, inWish } from "./vague-weight.js";
 import { advice, type VagueUse, vagueUses } from "./vague-words.js";
 
 const TOO_MANY_IN_STORY = 3;
@@ -25,49 +26,71 @@ export const vagueWord: ReviewRule = {
     good: "- FR-1: The system shall send reminders at 09:00 each day.",
   },
   *check({ documents, say }) {
-    for (const document of documents) {
-      const { file, format, stories, requirements } = document;
-      const isStrict = format === OWN_FORMAT;
-      const scattered: VagueUse[] = [];
-      const items: [Story | Statement, VagueUse[]][] = [
-        ...stories.map((story): [Story, VagueUse[]] => [story, usesIn(story, document)]),
-        ...requirements.map((statement): [Statement, VagueUse[]] => [
-          statement,
-          vagueUses(statement.prose, "rule", format),
-        ]),
-      ];
-      for (const [item, uses] of items) {
-        const classic = uses.filter(({ isClassic }) => isClassic);
-        if (isStrict && "title" in item && distinct(classic).length >= TOO_MANY_IN_STORY) {
-          yield { ...remark(file, item, uses, say), severity: "P0" };
-          continue;
-        }
-        for (const use of classic) scattered.push(use);
-        for (const same of groupBy(uses, (use) => use.word).values()) yield remark(file, item, same, say);
-      }
-      if (isStrict && scattered.length >= Math.max(TOO_MANY_IN_DOCUMENT, stories.length / 2)) {
-        yield widespread(file, scattered, say);
-      }
-    }
+    for (const document of documents)
+      yield* document.format === OWN_FORMAT ? inOwnFormat(document, say) : byStatement(document, say);
   },
 };
 
-function usesIn(story: Story, { format, file }: Document): VagueUse[] {
+function* inOwnFormat(document: Document, say: Say): Iterable<Remark> {
+  const { file, stories, requirements } = document;
+  const scattered: VagueUse[] = [];
+  const items: [Story | Statement, VagueUse[]][] = [
+    ...stories.map((story): [Story, VagueUse[]] => [story, usesIn(story, document)]),
+    ...requirements.map((statement): [Statement, VagueUse[]] => [statement, vagueUses(statement.prose, "rule", true)]),
+  ];
+  for (const [item, uses] of items) {
+    const classic = uses.filter(({ isClassic }) => isClassic);
+    if ("title" in item && distinct(classic).length >= TOO_MANY_IN_STORY) {
+      yield { ...remark(file, item, uses, say), severity: "P0" };
+      continue;
+    }
+    for (const use of classic) scattered.push(use);
+    for (const same of groupBy(uses, (use) => use.word).values()) yield remark(file, item, same, say);
+  }
+  if (scattered.length >= Math.max(TOO_MANY_IN_DOCUMENT, stories.length / 2)) yield widespread(file, scattered, say);
+}
+
+function usesIn(story: Story, document: Document): VagueUse[] {
   const isHeaded = story.prose.every(({ line }) => line !== story.line) && !story.title.endsWith("…");
-  const isBacked = story.criteria.length > 0;
-  const inTitle = (line: number, text: string) => vagueUses([{ line, text }], "title", format, isBacked);
-  const inCriterion = ({ line, prose }: Statement) => {
-    const source = file.lines[line - 1] ?? "";
-    const hasName = format === GHERKIN || (source.startsWith("#") && prose.length > 1);
-    if (!hasName) return vagueUses(prose, "rule", format);
-    const steps = prose.filter((part) => part.line !== line);
-    return [...inTitle(line, source.trim()), ...vagueUses(steps, "rule", format)];
+  const inTitle = (line: number, text: string) => vagueUses([{ line, text }], "title", true);
+  const inCriterion = (criterion: Statement) => {
+    const steps = stepsOf(criterion, document);
+    const name = steps === criterion.prose ? "" : (document.file.lines[criterion.line - 1] ?? "");
+    return [...inTitle(criterion.line, name.trim()), ...vagueUses(steps, "rule", true)];
   };
   return [
     ...(isHeaded ? inTitle(story.line, story.title) : []),
-    ...vagueUses(story.prose, "telling", format, isBacked && format !== "openspec"),
+    ...vagueUses(story.prose, "telling", true),
     ...story.criteria.flatMap(inCriterion),
   ];
+}
+
+function* byStatement(document: Document, say: Say): Iterable<Remark> {
+  const { file, format, stories, requirements } = document;
+  // A line of plain text is the whole requirement, with nothing around it to explain a word.
+  const isPlain = format === "plain";
+  const ruleUses = (prose: readonly Prose[]) => (isPlain ? vagueUses(prose, "rule", false) : inRule(prose));
+  // The text of an OpenSpec requirement is an obligation, and no wish.
+  const storyUses = (story: Story) =>
+    isPlain ? vagueUses(story.prose, "telling", false) : format === "openspec" ? inRule(story.prose) : inWish(story);
+  for (const story of stories) {
+    const told = storyUses(story);
+    if (told.length > 0) yield remark(file, story, told, say);
+    for (const criterion of story.criteria) {
+      const uses = ruleUses(stepsOf(criterion, document));
+      if (uses.length > 0) yield remark(file, story, uses, say);
+    }
+  }
+  for (const statement of requirements) {
+    const uses = ruleUses(statement.prose);
+    if (uses.length > 0) yield remark(file, statement, uses, say);
+  }
+}
+
+/** A criterion less the name of its scenario. */
+function stepsOf({ line, prose }: Statement, { format, file }: Document): readonly Prose[] {
+  const hasName = format === GHERKIN || (file.lines[line - 1]?.startsWith("#") && prose.length > 1);
+  return hasName ? prose.filter((part) => part.line !== line) : prose;
 }
 
 function remark(file: SourceFile, item: Story | Statement, uses: readonly VagueUse[], say: Say): Remark {

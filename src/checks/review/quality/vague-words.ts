@@ -1,9 +1,7 @@
 import type { Prose } from "../../../spec/document.js";
-import { OWN_FORMAT } from "../../../spec/format.js";
 import { stepOf } from "../../../spec/steps.js";
 import type { Say } from "../../../text/locale.js";
 import { ownWords } from "../words.js";
-import { isExcused } from "./vague-excuses.js";
 import { CLASSIC, type Gap, KINDRED } from "./vague-lists.js";
 
 export interface VagueUse {
@@ -13,6 +11,9 @@ export interface VagueUse {
   readonly line: number;
   readonly gap: Gap;
   readonly isClassic: boolean;
+  readonly isInReason: boolean;
+  /** Where it starts in the own words of its line. */
+  readonly at: number;
 }
 
 const ENTRIES = [CLASSIC, KINDRED]
@@ -35,10 +36,8 @@ const SPELLED_OUT =
   /^(?: [\w-]{1,20}){0,3}(?: ?\((?:[^()]{0,12}\d|e\.g|[^()]{1,40}(?:,| or ))|: (?!$)| (?:of )?at (?:least|most) \d)/i;
 const TIME_AFTER = /^[ ,、(]{1,3}(?:(?:within|under|in|every|<) ?)?\d/i;
 const TIME_BEFORE = /\d ?(?:ミリ秒|秒|分|時間|日)(?:以内|ごと|おき)[にで、]{0,2}$/;
-const REASON = /\bso (?:that|I|we)\b|\bin order to\b|なぜなら|これにより|(?<=たい。|しい。|ことで、)/i;
+const REASON = /\bso (?:that|I|we|\w{2,20} can)\b|\bin order to\b|なぜなら|これにより|(?<=たい。|しい。|ことで、)/i;
 const PURPOSE = /\bso (?:that|they|users|I)\b|\bin order to\b|, (?:enabling|allowing)\b/i;
-/** How far from a word its meaning is looked for. */
-const REACH = 100;
 /** "As a user with many projects" describes a person. */
 const ROLE = /^as an? (?:(?! I | we )[^,]){1,120}|^[^。]{1,60}?として/i;
 /** Of the classic words, real reasons use these freely and harmlessly. */
@@ -62,15 +61,9 @@ function isEnglish({ word }: { word: string }): boolean {
 
 /**
  * The vague words of these lines. A story's telling and a title are read more kindly than a criterion.
- * Our own format has no room for examples. `isBacked` says that criteria make the words concrete.
+ * Our own format `isStrict`, and has no room for examples.
  */
-export function vagueUses(
-  prose: readonly Prose[],
-  part: "telling" | "title" | "rule",
-  format: string,
-  isBacked = false,
-): VagueUse[] {
-  const isStrict = format === OWN_FORMAT;
+export function vagueUses(prose: readonly Prose[], part: "telling" | "title" | "rule", isStrict: boolean): VagueUse[] {
   const uses: VagueUse[] = [];
   let isPastRequest = part === "title";
   for (const { line, text, step } of prose) {
@@ -78,24 +71,16 @@ export function vagueUses(
     const hopeFrom: number = isPastRequest ? 0 : words.search(part === "telling" ? REASON : PURPOSE);
     const roleEnd = part === "telling" && !isStrict ? (ROLE.exec(words)?.[0].length ?? 0) : 0;
     const kind = step ?? stepOf(words);
-    const setsScene = (kind === "given" || kind === "when") && !/\b(?:then|shall|must|should)\b|[,、]/i.test(words);
-    const leadsUp = part === "rule" ? setsScene : isBacked;
     for (const match of words.matchAll(VAGUE)) {
       const entry = ENTRIES.find((_, i) => match[i + 1] !== undefined);
       if (!entry || isName(match) || isMeasured(match, entry.gap) || endsExamples(match, isStrict)) continue;
       if (match.index < roleEnd) continue;
       const isInReason = hopeFrom >= 0 && match.index >= hopeFrom;
       if (isInReason && isHope(match, entry)) continue;
-      // A line of plain text is the whole requirement, with nothing around it to explain a word.
-      if (!isStrict && format !== "plain") {
-        if (isInReason && (isBacked ? !isSchedule(entry) : !entry.isClassic)) continue;
-        const end = match.index + match[0].length;
-        const before = words.slice(Math.max(0, match.index - REACH), match.index);
-        if (isExcused({ ...entry, before, after: words.slice(end, end + REACH), leadsUp })) continue;
-      }
       // "Given some orders" only sets the scene, and any number will do.
       if (!isStrict && entry.word === "some" && kind === "given" && !isLast(match)) continue;
-      uses.push({ word: entry.word, written: match[0], line, gap: entry.gap, isClassic: entry.isClassic });
+      const { word, gap, isClassic } = entry;
+      uses.push({ word, written: match[0], line, gap, isClassic, isInReason, at: match.index });
     }
     isPastRequest = part !== "rule" && hopeFrom >= 0;
   }
@@ -103,14 +88,9 @@ export function vagueUses(
 }
 
 /** "So that I can quickly choose" is a hope, not a thing to build. A reason that trails off in the word rests on it. */
-function isHope(match: RegExpExecArray, { word, gap, isClassic }: Omit<VagueUse, "written" | "line">): boolean {
+function isHope(match: RegExpExecArray, { word, gap, isClassic }: (typeof ENTRIES)[number]): boolean {
   if (gap === "loophole" || (isClassic && !HOPES.has(word))) return false;
   return !isLast(match) || (!isClassic && gap === "quality");
-}
-
-/** "Periodically" sets a rule even in a title or a reason, which "fast" does not. */
-function isSchedule({ word, gap }: { word: string; gap: Gap }): boolean {
-  return gap === "time" && word !== "fast" && !HOPES.has(word);
 }
 
 function isLast({ 0: word, index, input }: RegExpExecArray): boolean {

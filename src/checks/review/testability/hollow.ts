@@ -17,7 +17,7 @@ const HOLLOW = new RegExp(
     String.raw`\b(?:handled|processed) (?:internally|behind the scenes)${END}`,
     "内部(?:で|的に)処理(?:される|する)(?:こと)?(?=。?$)",
     String.raw`\bnothing (?:goes wrong|breaks)\b|\bthere are no (?:problems|issues|bugs)${END}`,
-    String.raw`(?<!% of )\b(?:users?|I|they) (?:shall |should |will |can )?(?:understands?|realises?|realizes?|(?:is|am|are|be) aware)\b`,
+    String.raw`(?<!% of |\bso (?:that )?)\b(?:users?|I|they) (?:shall |should |will |can )?(?:understands?|realises?|realizes?|(?:is|am|are|be) aware)\b`,
     "(?:正しく|正常に|適切に|問題なく|ちゃんと|きちんと|うまく|(?:期待|想定|仕様)(?:通り|どおり)に?)(?:動作|動く|機能|処理|対応|ハンドリング)",
     "(?:考慮|対処|対応)され(?:る|ている)(?:こと)?(?=。?$)|問題(?:が)?ない(?:こと)?(?=。?$)",
   ].join("|"),
@@ -49,6 +49,8 @@ const CIRCUMSTANCE = /^ (?:on|in|for|across|when|with|after|at|under|if|within)\
 /** Outside our format, whether a tester could tell pass from fail all the same. */
 export function isPlainEnough({ words, before, after }: Hollow): boolean {
   if (/^ (?:that|within \d)|\d ?fps/i.test(after) || /processed normally/i.test(words)) return true;
+  // A bracket or a "to handle" stands beside the behaviour that it comments on.
+  if (/\($|\bto $|\btest:/i.test(before) || /\([^()]*,/.test(after)) return true;
   if (!WORKS.test(words)) return false;
   return (
     CIRCUMSTANCE.test(after) ||

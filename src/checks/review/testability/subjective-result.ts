@@ -72,5 +72,7 @@ function grade(result: string, words: string, format: string): Severity {
   const room = format !== OWN_FORMAT && /[ぁ-ヿ]/.test(result) ? 25 : 50;
   const hasMore = /[\d…]/.test(result) || result.length - words.length > room;
   if (hasMore) return "P2";
-  return format === OWN_FORMAT ? "P0" : "P1";
+  if (format === OWN_FORMAT) return "P0";
+  // The feel of a game or an animation is often left to the eye on purpose.
+  return /^feel|polished/i.test(words) ? "P2" : "P1";
 }
