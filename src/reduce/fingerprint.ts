@@ -26,13 +26,10 @@ export function isCluster({ category, evidence }: Pick<FindingClaim, "category" 
   return (category === "duplicate" || category === "conflict") && evidence.length > 1;
 }
 
-/** These speak of all the requirements. They cite a document only to show where to write, and a new one may take its place. */
-const PLACELESS = new Set(["no-nfrs", "nfr-area-missing"]);
-
 /** The citations that the fault lies in. A rule's further ones are background, unless it lies between them. */
 export function placesAtFault(claim: FindingClaim): readonly Evidence[] {
   if (claim.origin === "model" || isCluster(claim)) return claim.evidence;
-  return PLACELESS.has(claim.rule) ? [] : claim.evidence.slice(0, 1);
+  return claim.placeless ? [] : claim.evidence.slice(0, 1);
 }
 
 /** What is wrong, wherever it is. A model words its description anew in each run, so what it cites stands for it. */
@@ -54,7 +51,7 @@ function identityOf({ claim, from }: Held<FindingClaim>): string[] {
   if (from.position !== undefined) return [rule, path, fold(subject)];
   const paths = isCluster(claim)
     ? [...new Set(evidence.map((it) => it.path))].sort(byText)
-    : PLACELESS.has(rule)
+    : claim.placeless
       ? []
       : [path];
   // macOS and Linux may spell one file's name differently.

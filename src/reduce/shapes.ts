@@ -56,6 +56,8 @@ export const FindingDraft = z.object({
   return_phase: ReturnPhase,
   /** The words at fault. With the rule and the path they make the fingerprint, so no line or serial number. */
   subject: z.string(),
+  /** It speaks of all the requirements, and cites a document only to show where to write. A new one may take its place. */
+  placeless: z.literal(true).optional(),
 });
 export type FindingDraft = z.infer<typeof FindingDraft>;
 
@@ -71,7 +73,7 @@ export const Fact = FactDraft.extend({
 });
 export type Fact = z.infer<typeof Fact>;
 
-export const Finding = FindingDraft.omit({ subject: true }).extend({
+export const Finding = FindingDraft.omit({ subject: true, placeless: true }).extend({
   id: z.string(),
   fingerprint: z.string(),
   origin: Origin,

@@ -48,6 +48,7 @@ export const nfrAreaMissing: ReviewRule = {
       ),
       evidence: [cite(place.file, place.nfr.line)],
       return_phase: 2,
+      placeless: true,
       subject: missing.map((area) => area.name[0]).join(", "),
     };
   },

@@ -55,6 +55,7 @@ export const noNfrs: ReviewRule = {
       ),
       evidence: [cite(file, section + 1 || (title ?? start))],
       return_phase: 2,
+      placeless: true,
       subject: "no non-functional requirements",
     };
   },
