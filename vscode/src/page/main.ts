@@ -1,0 +1,88 @@
+/** A request's page, in its webview. Text reaches the document only as text nodes. */
+import type { Said, Sheet } from "./messages.js";
+
+declare function acquireVsCodeApi(): { postMessage(message: Said): void };
+
+const editor = acquireVsCodeApi();
+/** Kept apart from the document, so that news of the run never wipes what is being typed. */
+const draft = { option: -1, comment: "" };
+let drawn = "";
+
+function make<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  properties: Partial<HTMLElementTagNameMap[Tag]>,
+  ...children: (Node | string)[]
+): HTMLElementTagNameMap[Tag] {
+  const element = Object.assign(document.createElement(tag), properties);
+  element.append(...children);
+  return element;
+}
+
+function changeOf(change: string, title: string): Node[] {
+  const pre = make("pre", { tabIndex: 0, ariaLabel: title });
+  const kindOf = (line: string) =>
+    /^(@@|\+\+\+ |--- )/.test(line) ? "place" : line.startsWith("+") ? "added" : line.startsWith("-") ? "removed" : "";
+  for (const line of change.trimEnd().split("\n")) pre.append(make("span", { className: kindOf(line) }, `${line}\n`));
+  return [make("h2", {}, title), pre];
+}
+
+function formOf({ options, words, decision, canAnswer, canApprove, note, error }: Sheet): Node {
+  const picked = !decision ? draft.option : decision.option === null ? -1 : options.indexOf(decision.option);
+  const radio = (text: string, place: number) =>
+    make(
+      "label",
+      { className: place < 0 ? "option faint" : "option" },
+      make("input", {
+        type: "radio",
+        name: "option",
+        checked: place === picked,
+        onchange: () => (draft.option = place),
+      }),
+      text,
+    );
+  const comment = make("textarea", {
+    id: "comment",
+    rows: 3,
+    value: decision ? (decision.comment ?? "") : draft.comment,
+  });
+  comment.oninput = () => (draft.comment = comment.value);
+  const button = (approved: boolean) => {
+    const onclick = () => {
+      // Until the answer comes back, so that a second click sends nothing.
+      [form.disabled, drawn] = [true, ""];
+      editor.postMessage({ approved, ...draft });
+    };
+    const look = { className: approved ? "" : "secondary", disabled: approved && !canApprove };
+    return make("button", { ...look, onclick }, approved ? words.approve : words.reject);
+  };
+  const choices = [make("legend", {}, words.options), ...options.map(radio), radio(words.noOption, -1)];
+  const form = make(
+    "fieldset",
+    { disabled: !canAnswer },
+    ...(options.length > 0 ? [make("fieldset", {}, ...choices)] : []),
+    make("label", { htmlFor: "comment", className: "heading" }, words.comment),
+    comment,
+    make("p", { className: "faint" }, note),
+    ...(error ? [make("p", { className: "error", role: "alert" }, error)] : []),
+    ...(decision ? [] : [button(true), button(false)]),
+  );
+  return form;
+}
+
+window.addEventListener("message", ({ data: sheet }: MessageEvent<Sheet>) => {
+  if (drawn === JSON.stringify(sheet)) return;
+  drawn = JSON.stringify(sheet);
+  const [question = "", ...more] = sheet.description.split("\n");
+  document.body.replaceChildren(
+    make(
+      "main",
+      {},
+      make("p", { className: "faint" }, make("span", { className: "state", role: "status" }, sheet.state), sheet.goal),
+      make("h1", {}, question),
+      ...(more.length > 0 ? [make("p", {}, more.join("\n"))] : []),
+      ...(sheet.change === undefined ? [] : changeOf(sheet.change, sheet.words.change)),
+      formOf(sheet),
+    ),
+  );
+});
+editor.postMessage("ready");
