@@ -2,6 +2,7 @@ import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdirSync } from "node:fs";
 import { delimiter, join, resolve } from "node:path";
+import { createVSIX } from "@vscode/vsce";
 import { chromium } from "playwright-core";
 import { onTestFinished } from "vitest";
 import { cliIn } from "../../tests/support/cli.js";
@@ -59,19 +60,48 @@ export function stopAtEnd(root) {
   onTestFinished(() => void execFileSync(process.execPath, [BIN, "stop", "-C", root]));
 }
 
+/** It translates nothing of the editor, which takes a language only if some pack offers it. */
+async function languagePack(languageId) {
+  const localizations = [
+    {
+      languageId,
+      languageName: languageId,
+      localizedLanguageName: languageId,
+      translations: [{ id: "vscode", path: "./main.json" }],
+    },
+  ];
+  const about = {
+    name: `vscode-language-pack-${languageId}`,
+    publisher: "test",
+    version: "1.0.0",
+    engines: { vscode: "*" },
+    categories: ["Language Packs"],
+  };
+  const cwd = project({
+    "package.json": { ...about, files: ["main.json"], contributes: { localizations } },
+    "main.json": { contents: {} },
+  });
+  const packagePath = join(cwd, "pack.vsix");
+  await createVSIX({ cwd, packagePath, dependencies: false, allowMissingRepository: true, skipLicense: true });
+  return packagePath;
+}
+
 /** code-server with the packaged extension installed, open in Chromium on a folder or a `.code-workspace` file. */
-export async function editorOn(path, { trust = "off", settings = {} } = {}) {
+export async function editorOn(path, { trust = "off", settings = {}, env: more = {}, locale = "" } = {}) {
   const home = project();
   write(home, { "data/User/settings.json": { ...SETTINGS, ...settings } });
   const server = program("CODE_SERVER", "code-server");
   // conda's launcher takes the first `node` on PATH, and has its own beside it.
   const PATH = [resolve(server, ".."), process.env.PATH].join(delimiter);
-  const env = { PATH, HOME: home, EXTENSIONS_GALLERY: "{}" };
+  const env = { PATH, HOME: home, EXTENSIONS_GALLERY: "{}", ...more };
   const folders = ["--user-data-dir", join(home, "data"), "--extensions-dir", join(home, "extensions")];
-  execFileSync(server, [...folders, "--install-extension", VSIX], { env, stdio: "pipe" });
+  for (const vsix of [VSIX, ...(locale ? [await languagePack(locale)] : [])]) {
+    execFileSync(server, [...folders, "--install-extension", vsix], { env, stdio: "pipe" });
+  }
 
   const quiet = ["--disable-telemetry", "--disable-update-check", "--disable-getting-started-override"];
   const flags = ["--bind-addr", "127.0.0.1:0", "--auth", "none", ...quiet];
+  if (locale) flags.push("--locale", locale);
   if (trust === "off") flags.push("--disable-workspace-trust");
   const child = spawn(server, [...folders, ...flags], { env, detached: true, stdio: ["ignore", "pipe", "ignore"] });
   const closed = once(child, "exit");

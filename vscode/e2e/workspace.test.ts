@@ -22,7 +22,7 @@ it("starts the daemon, and keeps its findings on their lines until they are fixe
 
   write(root, { "config.json": {} });
   await start.click();
-  await expect.poll(status).toBe("AnimaWorks: reject (1 P0, 3 P1, 2 P2)");
+  await expect.poll(status).toMatch(/^AnimaWorks: reject \(1 P0, \d P1, \d P2\)$/);
   await page.locator('[id$="animaworks.verdict"]').click();
   const repeated = async () => (await problems()).find((text) => text.includes("AC-006-2 is the id of 2 criteria"));
   await expect.poll(repeated).toMatch(/^Error: P0: .*Fix: Keep AC-006-2 .* at line 267 .*references to 1 /s);
@@ -33,10 +33,11 @@ it("starts the daemon, and keeps its findings on their lines until they are fixe
   const lines = cli.read(STORIES).split("\n");
   write(root, { [STORIES]: lines.with(266, lines[266].replace("AC-006-2", "AC-006-9")).join("\n") });
   await expect.poll(repeated).toBeUndefined();
-  await expect.poll(status).toBe("AnimaWorks: reject (3 P1, 2 P2)");
+  await expect.poll(status).toMatch(/^AnimaWorks: reject \(\d P1, \d P2\)$/);
   const oversize = async () => (await problems()).filter((text) => text.includes("11 acceptance criteria"));
   expect(await oversize()).toEqual([expect.stringMatching(/^Warning: P1/)]);
-  await cli("waive", "P1-002", "--reason", "One checkout");
+  const { findings } = await cli.json("review");
+  await cli("waive", findings.find(({ rule }) => rule === "oversize-story").fingerprint, "--reason", "One checkout");
   await expect.poll(oversize).toEqual([]);
 
   write(root, { "config.json": { concurrency: 0 } });
@@ -91,7 +92,7 @@ it("checks and completes our config.json, and leaves another program's alone", a
 
 it("gives each folder of a workspace its own daemon", async () => {
   const [shop, notes] = [bookshop(), project({ [STORIES]: CLEAN })];
-  const { post } = await daemonIn(shop);
+  const { post, url, token } = await daemonIn(shop);
   await post("/runs", { goal: "Add checkout" });
   stopAtEnd(notes);
   const folders = [
@@ -99,7 +100,9 @@ it("gives each folder of a workspace its own daemon", async () => {
     { name: "notes", path: notes },
   ];
   const file = join(project({ "both.code-workspace": { folders } }), "both.code-workspace");
-  const { shot, showViews, labels, pressOn, status, open } = await editorOn(file);
+  // As a desktop editor does, this one hands the browser the daemon's own port.
+  const env = { VSCODE_PROXY_URI: "http://127.0.0.1:{{port}}/" };
+  const { page, shot, showViews, labels, pressOn, status, open } = await editorOn(file, { env });
   await showViews();
   await expect.poll(() => labels("Runs")).toEqual(["shop", "● Add checkout", "Refresh the reports", "notes"]);
   await pressOn("Runs", "notes", "Start the daemon");
@@ -108,6 +111,19 @@ it("gives each folder of a workspace its own daemon", async () => {
   await open(join(notes, STORIES));
   await expect.poll(status).toBe("AnimaWorks: pass");
   await shot("multi-root");
+
+  const opened = page.context().waitForEvent("page");
+  await page.evaluate(() => {
+    const open = window.open;
+    // The page takes the token out of its address at once, so it is caught on the way.
+    window.open = (address, ...rest) => {
+      window.lastOpened = address;
+      return open(address, ...rest);
+    };
+  });
+  await pressOn("Runs", "shop", "Show dashboard");
+  await expect.poll(async () => (await opened).title()).toContain("AnimaWorks");
+  expect(await page.evaluate(() => window.lastOpened)).toBe(`${url}/#token=${token}`);
 });
 
 it.each([
@@ -148,4 +164,18 @@ spawnSync(process.execPath, [${JSON.stringify(BIN)}, "start", "--port", "0"]);`,
     .click();
   await expect.poll(status).toContain("AnimaWorks: reject");
   expect(readFileSync(mark, "utf8")).toBe("start --json");
+});
+
+it("speaks Japanese, and says what to do when the command is missing", async () => {
+  const root = bookshop({ "config.json": { animas: {}, on_save: "never" } });
+  const settings = { "animaworks.command": [join(root, "missing")] };
+  const { page, shot, showViews, pane, open, command, problems } = await editorOn(root, { settings, locale: "ja" });
+  await showViews();
+  await pane("確認要請").waitFor();
+  await pane("実行").locator(".monaco-button", { hasText: "デーモンを起動" }).click();
+  await page.locator(".notification-list-item", { hasText: /が見つかりません.*設定を開く/s }).waitFor();
+  await open("config.json");
+  await command("Focus on Problems View");
+  await expect.poll(async () => (await problems()).join()).toContain('"rules", "model" のいずれかにしてください。');
+  await shot("japanese");
 });

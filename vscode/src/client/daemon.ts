@@ -1,6 +1,6 @@
-import { type IncomingMessage, request } from "node:http";
+import { type IncomingMessage, type RequestOptions, request } from "node:http";
 import { text } from "node:stream/consumers";
-import type { LogEvent } from "../../../src/log/event.js";
+import type * as z from "zod";
 import type { Operations, OutputOf } from "../../../src/ops/table.js";
 import { isRecord } from "../../../src/text/strings.js";
 
@@ -29,15 +29,11 @@ export class Daemon {
     return isRecord(answer) && typeof answer.version === "string" && typeof answer.active_runs === "number";
   }
 
-  async op<Name extends keyof Operations>(name: Name, input: object = {}): Promise<OutputOf<Name>> {
-    // A job answers when it ends, however long that takes.
-    const timeout = name === "resume" ? 0 : SILENCE_MS;
-    return (await this.#post(`/ops/${name}`, input, timeout)) as OutputOf<Name>;
-  }
-
-  /** Oldest first. A page may end before `limit`. */
-  async events(run: string, query: { since?: string; limit: number; raw: boolean }): Promise<LogEvent[]> {
-    return (await this.op("runEvents", { run, ...query })).events;
+  async op<Name extends keyof Operations>(
+    name: Name,
+    input?: z.input<Operations[Name]["input"]>,
+  ): Promise<OutputOf<Name>> {
+    return (await this.#post(`/ops/${name}`, input ?? {})) as OutputOf<Name>;
   }
 
   async resolve(run: string, id: string, answer: { approved: boolean; selected_option?: string; comment?: string }) {
@@ -58,19 +54,15 @@ export class Daemon {
     return { authorization: `Bearer ${this.token}` };
   }
 
-  async #post(path: string, input: object, timeout?: number): Promise<unknown> {
-    return jsonOf(await this.#send("POST", path, { headers: this.#headers, body: JSON.stringify(input), timeout }));
+  async #post(path: string, input: object): Promise<unknown> {
+    return jsonOf(await this.#send("POST", path, { headers: this.#headers }, JSON.stringify(input)));
   }
 
-  #send(
-    method: string,
-    path: string,
-    given: { headers?: Record<string, string>; body?: string; timeout?: number; signal?: AbortSignal },
-  ): Promise<IncomingMessage> {
-    const { body, timeout = SILENCE_MS, ...options } = given;
-    return new Promise((resolve, reject) => {
-      const out = request({ host: HOST, port: this.port, method, path, timeout, agent: false, ...options }, resolve);
-      out.on("timeout", () => out.destroy(new Error(`${this.url} did not answer in ${timeout / 1000} s.`)));
+  #send(method: string, path: string, options: Pick<RequestOptions, "headers" | "signal">, body?: string) {
+    return new Promise<IncomingMessage>((resolve, reject) => {
+      const to = { host: HOST, port: this.port, method, path, timeout: SILENCE_MS, agent: false };
+      const out = request({ ...to, ...options }, resolve);
+      out.on("timeout", () => out.destroy(new Error(`${this.url} did not answer in ${SILENCE_MS / 1000} s.`)));
       out.on("error", reject).end(body);
     });
   }

@@ -127,7 +127,11 @@ export class Project {
       if (state !== "waiting") continue;
       const now = await daemon.op("runDetail", { run });
       if (now.state !== "waiting" || now.requirements.some((request) => request.state === "pending")) continue;
-      daemon.op("resume", { run }).catch((error) => this.#closing.signal.aborted || this.listener.failed(error));
+      // Unlike `resume`, this keeps the model that the run was started with, and answers once it has begun.
+      await daemon.op("relaunch", { run }).catch(async (error) => {
+        // Another window or the dashboard may have got there first.
+        if ((await daemon.op("runDetail", { run })).state === "waiting") this.listener.failed(error);
+      });
     }
   }
 }

@@ -1,8 +1,9 @@
 import { readFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import type { RunDetail } from "../../../src/ops/run-views.js";
-import { eventsFrom } from "./events.js";
+import { eventsOf } from "./events.js";
 import type { Link } from "./locate.js";
+import { hasEnded } from "./project.js";
 
 export type Request = RunDetail["requirements"][number];
 
@@ -21,7 +22,7 @@ export async function askedOf(link: Link, run: string, id: string): Promise<Aske
   const { goal, state, requirements } = await link.daemon.op("runDetail", { run });
   const request = requirements.find(({ requirement_id }) => requirement_id === id);
   if (!request) return undefined;
-  const isOpen = request.state === "pending" && state !== "aborted" && state !== "failed" && state !== "completed";
+  const isOpen = request.state === "pending" && !hasEnded({ state });
   const kind = await kindOf(link, run, id);
   // Until the run waits, the file may still hold the draft before this one.
   const path = isOpen && kind === "promotion" && state === "waiting" && dirname(link.work.runLog(run));
@@ -30,7 +31,7 @@ export async function askedOf(link: Link, run: string, id: string): Promise<Aske
 }
 
 async function kindOf({ daemon }: Link, run: string, id: string): Promise<string | undefined> {
-  for await (const { type, payload } of eventsFrom(daemon, run)) {
+  for await (const { type, payload } of eventsOf(daemon, run, { limit: 500, raw: true })) {
     if (type === "run.started" && payload.driver === "client") break;
     if (type === "requirement.created" && payload.requirement_id === id) return String(payload.key).split("/")[0];
   }

@@ -1,25 +1,24 @@
 import * as vscode from "vscode";
 import { messageOf } from "../../../src/errors.js";
-import type { LogEvent } from "../../../src/log/event.js";
 import type { RunDetail, RunSummary } from "../../../src/ops/run-views.js";
-import { EventWindow, PAGE } from "../client/events.js";
+import { type EventLine, newestEvents } from "../client/events.js";
 import type { Link } from "../client/locate.js";
 import { throttled } from "../client/throttle.js";
 import type { Folder, RunRef } from "./folder.js";
 import type { Folders } from "./folders.js";
 
 const GAP_MS = 50;
+const PAGE = 100;
 
 /** What the Tasks, Approval requests and Events views show. */
 export interface Shown extends RunRef {
   readonly detail: RunDetail;
   /** Newest first. */
-  readonly events: readonly LogEvent[];
+  readonly events: readonly EventLine[];
 }
 
 interface Reading extends RunRef {
   readonly link: Link;
-  readonly window: EventWindow;
   size: number;
   stamp?: string;
 }
@@ -76,15 +75,14 @@ export class Board implements vscode.Disposable {
     const { folder, summary } = selected;
     const run = summary.run_id;
     if (this.#reading?.link !== link || this.#reading.run !== run) {
-      this.#reading = { folder, run, link, window: new EventWindow(link.daemon), size: PAGE };
+      this.#reading = { folder, run, link, size: PAGE };
     }
     const reading = this.#reading;
     const stamp = [summary.state, summary.event_count, reading.size].join();
     if (stamp === reading.stamp) return;
     try {
       const detail = await link.daemon.op("runDetail", { run });
-      await reading.window.fill(detail, reading.size);
-      this.shown = { folder, run, detail, events: reading.window.events.toReversed() };
+      this.shown = { folder, run, detail, events: await newestEvents(link.daemon, run, reading.size) };
       [this.fault, reading.stamp] = [undefined, stamp];
     } catch (error) {
       [this.shown, this.fault] = [undefined, messageOf(error)];

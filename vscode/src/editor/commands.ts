@@ -45,7 +45,7 @@ export function offerCommands(folders: Folders, board: Board, panels: Panels): v
     showRequest: ({ folder, run, request }) => folder && run && request && panels.show({ folder, run }, request),
     approve: (target) => decide(target, true),
     reject: (target) => decide(target, false),
-    resume: ({ folder, run }) => folder && run && linkOf(folder).daemon.op("resume", { run }),
+    resume: ({ folder, run }) => folder && run && linkOf(folder).daemon.op("relaunch", { run }),
     async showEvent({ folder, run, event }) {
       if (!folder || !run || !event) return;
       const query = JSON.stringify([folder.project.root, run, event.id, event.timestamp]);

@@ -106,7 +106,7 @@ function sheetOf(asked: Asked | undefined, fault: string | undefined, refusal: s
     description: asked?.description ?? l10n.t("This request cannot be read."),
     options: asked?.options ?? [],
     change: asked?.change,
-    note: asked && !isDecided ? noteOf(asked) : "",
+    note: asked ? noteOf(asked) : "",
     canAnswer,
     canApprove: canAnswer && (asked.kind !== "promotion" || asked.change !== undefined),
     decision: isDecided ? { option: asked.selected_option, comment: asked.comment } : undefined,
@@ -114,6 +114,7 @@ function sheetOf(asked: Asked | undefined, fault: string | undefined, refusal: s
     words: {
       options: l10n.t("Options"),
       noOption: l10n.t("No option"),
+      chosen: l10n.t("Chosen"),
       comment: l10n.t("Comment"),
       change: l10n.t("The change"),
       approve: l10n.t("Approve"),

@@ -1,8 +1,8 @@
 /** The rows of the four views. Labels and tooltips are plain strings, which the editor never reads as markdown. */
 import { env, l10n, ThemeIcon, TreeItem, TreeItemCollapsibleState } from "vscode";
-import type { LogEvent } from "../../../src/log/event.js";
 import type { RunDetail, RunSummary } from "../../../src/ops/run-views.js";
 import { clip, oneLine } from "../../../src/text/strings.js";
+import type { EventLine } from "../client/events.js";
 import { hasEnded } from "../client/project.js";
 import type { Request } from "../client/request.js";
 import type { Shown } from "./board.js";
@@ -12,7 +12,7 @@ import { eventIcon, lookOf } from "./states.js";
 /** What a command is given, whether by a click on the row or by one of its buttons. */
 export interface Target extends Partial<RunRef> {
   readonly request?: string;
-  readonly event?: Pick<LogEvent, "id" | "type" | "timestamp">;
+  readonly event?: Pick<EventLine, "id" | "type" | "timestamp">;
 }
 
 export interface Row extends Target {
@@ -29,6 +29,7 @@ const DAY = new Intl.DateTimeFormat(env.language, {
   day: "numeric",
   hour: "2-digit",
   minute: "2-digit",
+  hourCycle: "h23",
 });
 const CLOCK = new Intl.DateTimeFormat(env.language, { timeStyle: "medium", hourCycle: "h23" });
 
@@ -53,18 +54,20 @@ export function folderRow(folder: Folder, children: readonly Row[]): Row {
       contextValue: link ? "folder.connected" : "folder.absent",
       collapsibleState: TreeItemCollapsibleState[children.length > 0 ? "Expanded" : "None"],
     });
-  return { id: folder.project.root, folder, children, item };
+  // Under one id, the editor would keep a row that was empty closed.
+  return { id: `${folder.project.root}:${children.length > 0}`, folder, children, item };
 }
 
 export function runRow(folder: Folder, summary: RunSummary, isSelected: boolean): Row {
   const { run_id: run, goal, state, started_at, event_count } = summary;
   const item = () => {
     const { word, icon } = lookOf(state);
-    const about = [word, timeOf(started_at)];
+    // Most runs are completed, and only their times tell them apart.
+    const about = [state !== "completed" && word, timeOf(started_at)];
     return itemOf(
       isSelected ? `● ${goal}` : goal,
       about,
-      [about.join(" · "), l10n.t("Events: {0}", event_count), run],
+      [`${word} · ${timeOf(started_at)}`, l10n.t("Events: {0}", event_count), run],
       {
         iconPath: icon,
         contextValue: hasEnded(summary) ? "run.ended" : state === "running" ? "run.running" : "run.paused",
@@ -79,7 +82,7 @@ export function taskRow({ run }: RunRef, task: RunDetail["tasks"][number]): Row 
   const { task_id, title, state, progress, assignee, error } = task;
   const item = () => {
     const { word, icon } = lookOf(state);
-    const about = [state === "in_progress" && progress > 0 ? `${progress}%` : word, assignee];
+    const about = [assignee, state === "in_progress" && progress > 0 ? `${progress}%` : word];
     return itemOf(title, about, [word, assignee, error, task_id], { iconPath: icon });
   };
   return { id: `${run}/${task_id}`, item };
@@ -99,16 +102,12 @@ export function requestRow({ folder, run, detail }: Shown, asked: Request): Row 
   return { id: `${run}/${request}`, folder, run, request, item };
 }
 
-const GISTS = ["title", "goal", "description", "error", "reason", "message", "verdict", "name", "assignee", "key"];
-
-export function eventRow({ folder, run }: RunRef, { id, type, timestamp, actor, payload }: LogEvent): Row {
-  const item = () => {
-    const gist = GISTS.map((key) => payload[key]).find((value) => typeof value === "string");
-    return itemOf(type, [timeOf(timestamp, CLOCK), gist ?? actor], [gist, actor, timestamp, id], {
+export function eventRow({ folder, run }: RunRef, { id, type, timestamp, actor, summary }: EventLine): Row {
+  const item = () =>
+    itemOf(type, [timeOf(timestamp, CLOCK), summary || actor], [summary, actor, timestamp, id], {
       iconPath: eventIcon(type),
       command: click("showEvent", { folder, run, event: { id, type, timestamp } }),
     });
-  };
   return { id: `${run}/${id}`, item };
 }
 

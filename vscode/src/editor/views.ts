@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import type { RunSummary } from "../../../src/ops/run-views.js";
 import { clip, oneLine } from "../../../src/text/strings.js";
 import { hasEnded } from "../client/project.js";
 import { inert } from "../client/text.js";
@@ -14,7 +15,8 @@ interface Content {
   readonly rows: readonly Row[];
   /** How many rows its filter holds back. */
   readonly hidden?: number;
-  readonly subject?: string;
+  /** The run that it follows. */
+  readonly subject?: RunSummary;
   readonly fault?: string;
   readonly badge?: vscode.ViewBadge;
 }
@@ -38,7 +40,7 @@ export function showViews(folders: Folders, board: Board, filters: Filters): vsc
     };
   };
   const following = (contentOf: (shown: Shown) => Content) => (): Content =>
-    board.shown ? { subject: board.shown.detail.goal, ...contentOf(board.shown) } : { rows: [], fault: board.fault };
+    board.shown ? { subject: board.shown.detail, ...contentOf(board.shown) } : { rows: [], fault: board.fault };
   const tasks = following((shown) => {
     const all = shown.detail.tasks;
     const listed = all.filter(
@@ -87,23 +89,31 @@ function stateOf({ all, connected }: Folders): "noFolder" | "connected" | "looki
 function tree(name: string, contentOf: () => Content, changes: readonly vscode.Event<void>[]): vscode.Disposable {
   const changed = new vscode.EventEmitter<void>();
   let rows: readonly Row[] = [];
+  let followed: string | undefined;
   const view = vscode.window.createTreeView<Row>(`animaworks.${name}`, {
     treeDataProvider: {
       onDidChangeTreeData: changed.event,
       getChildren: (row) => [...((row ? row.children : rows) ?? [])],
+      // Asked only of a row that is revealed, and those are at the top level.
+      getParent: () => undefined,
       getTreeItem: (row) => Object.assign(row.item(), { id: row.id }),
     },
   });
   const draw = () => {
     const { hidden = 0, subject, fault, badge, ...content } = contentOf();
     rows = content.rows;
-    const notes = [hidden > 0 && l10n.t("{0} hidden", hidden), subject && clip(oneLine(subject), 80)];
+    const notes = [hidden > 0 && l10n.t("{0} hidden", hidden), subject && clip(oneLine(subject.goal), 80)];
     view.description = notes.filter(Boolean).join(" · ");
     // A message takes the place of the welcome, and of its buttons, so the Runs view keeps a title button to start.
     view.message = fault && inert(fault);
     view.badge = badge ?? { value: 0, tooltip: "" };
     void vscode.commands.executeCommand("setContext", `animaworks.${name}.hides`, hidden > 0);
     changed.fire();
+    // Another run begins at its top, not where the last was scrolled to.
+    if (subject?.run_id !== followed && rows[0] && view.visible) {
+      view.reveal(rows[0], { select: false }).then(undefined, () => {});
+    }
+    followed = subject?.run_id;
   };
   draw();
   return vscode.Disposable.from(view, changed, ...changes.map((onChange) => onChange(draw)));

@@ -26,8 +26,12 @@ function changeOf(change: string, title: string): Node[] {
   return [make("h2", {}, title), pre];
 }
 
-function formOf({ options, words, decision, canAnswer, canApprove, note, error }: Sheet): Node {
-  const picked = !decision ? draft.option : decision.option === null ? -1 : options.indexOf(decision.option);
+function decisionOf({ option, comment }: NonNullable<Sheet["decision"]>, words: Sheet["words"]): Node[] {
+  const part = (title: string, text: string | null) => (text ? [make("h2", {}, title), make("p", {}, text)] : []);
+  return [...part(words.chosen, option), ...part(words.comment, comment)];
+}
+
+function formOf({ options, words, canAnswer, canApprove, note, error }: Sheet): Node {
   const radio = (text: string, place: number) =>
     make(
       "label",
@@ -35,7 +39,7 @@ function formOf({ options, words, decision, canAnswer, canApprove, note, error }
       make("input", {
         type: "radio",
         name: "option",
-        checked: place === picked,
+        checked: place === draft.option,
         onchange: () => (draft.option = place),
       }),
       text,
@@ -43,7 +47,7 @@ function formOf({ options, words, decision, canAnswer, canApprove, note, error }
   const comment = make("textarea", {
     id: "comment",
     rows: 3,
-    value: decision ? (decision.comment ?? "") : draft.comment,
+    value: draft.comment,
   });
   comment.oninput = () => (draft.comment = comment.value);
   const button = (approved: boolean) => {
@@ -64,7 +68,8 @@ function formOf({ options, words, decision, canAnswer, canApprove, note, error }
     comment,
     make("p", { className: "faint" }, note),
     ...(error ? [make("p", { className: "error", role: "alert" }, error)] : []),
-    ...(decision ? [] : [button(true), button(false)]),
+    button(true),
+    button(false),
   );
   return form;
 }
@@ -81,7 +86,7 @@ window.addEventListener("message", ({ data: sheet }: MessageEvent<Sheet>) => {
       make("h1", {}, question),
       ...(more.length > 0 ? [make("p", {}, more.join("\n"))] : []),
       ...(sheet.change === undefined ? [] : changeOf(sheet.change, sheet.words.change)),
-      formOf(sheet),
+      ...(sheet.decision ? decisionOf(sheet.decision, sheet.words) : [formOf(sheet)]),
     ),
   );
 });

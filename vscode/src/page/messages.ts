@@ -11,7 +11,7 @@ export interface Sheet {
   readonly canApprove: boolean;
   readonly decision: { readonly option: string | null; readonly comment: string | null } | undefined;
   readonly error: string | undefined;
-  readonly words: Record<"options" | "noOption" | "comment" | "change" | "approve" | "reject", string>;
+  readonly words: Record<"options" | "noOption" | "chosen" | "comment" | "change" | "approve" | "reject", string>;
 }
 
 /** What the page says back. An option goes by its place, so that its line ends survive. */
