@@ -39,5 +39,21 @@ await build({
   },
   logLevel: "warning",
 });
+// The dashboard lies beside the bundle that serves it.
+await build({
+  entryPoints: [
+    "src/web/index.html",
+    "src/web/icon.svg",
+    "src/web/app.tsx",
+    { in: "src/web/styles/all.css", out: "app" },
+  ],
+  loader: { ".html": "copy", ".svg": "copy" },
+  outdir: "dist/cli/web",
+  bundle: true,
+  format: "esm",
+  target: ["chrome123", "firefox120", "safari17.5"],
+  minify: true,
+  logLevel: "warning",
+});
 chmodSync("dist/cli/main.js", 0o755);
 shell("npx --no-install tsc");

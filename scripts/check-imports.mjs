@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
 
 const LAYERS = [
-  ["index", "cli"],
+  ["index", "cli", "web"],
   ["daemon"],
   ["http"],
   ["mcp"],
@@ -30,15 +30,27 @@ const folderOf = (file) =>
     .replace(/\.[jt]s$/, "");
 const layerOf = (folder) => LAYERS.findIndex((folders) => folders.includes(folder));
 
+/** The dashboard talks to the HTTP API. Of the rest it may take types, and the wording helpers. */
+function strayImports(file, text) {
+  return [...text.matchAll(/^(?:import|export) (?!type )(?:[^";]*from )?"([^"]+)"/gm)].flatMap(([, target]) => {
+    const isOutside = target.startsWith(".") && folderOf(join(dirname(file), target)) !== "web";
+    const isStray = target.startsWith("node:") || (isOutside && !target.endsWith("/text/locale.js"));
+    return isStray ? `${file}: web/ may import only types from ${target}` : [];
+  });
+}
+
 const faults = [];
-const files = readdirSync(source, { recursive: true }).filter((name) => name.endsWith(".ts"));
+const files = readdirSync(source, { recursive: true }).filter((name) => /\.tsx?$/.test(name));
 for (const file of files.map((name) => join(source, name))) {
   const from = folderOf(file);
   if (layerOf(from) < 0) faults.push(`${file}: ${from}/ has no place in the list of layers`);
-  for (const [, target] of readFileSync(file, "utf8").matchAll(/(?:\bfrom |\bimport[ (]\s*)"([^"]+)"/g)) {
+  const text = readFileSync(file, "utf8");
+  if (from === "web") faults.push(...strayImports(file, text));
+  for (const [, target] of text.matchAll(/(?:\bfrom |\bimport[ (]\s*)"([^"]+)"/g)) {
     if (PURE.includes(from) && IMPURE.test(target)) faults.push(`${file}: ${from}/ is pure, yet imports ${target}`);
     if (!target.startsWith(".")) continue;
     const to = folderOf(join(dirname(file), target));
+    if (to === "web" && from !== "web") faults.push(`${file}: only a browser runs web/`);
     if (layerOf(to) < layerOf(from)) faults.push(`${file}: ${from}/ imports upward from ${to}/`);
   }
 }

@@ -2,6 +2,7 @@ import { Hono } from "hono";
 import * as z from "zod";
 import { VERSION } from "../config/packaged.js";
 import { Fault } from "../errors.js";
+import type { Hosted } from "../ops/handlers/views/launch.js";
 import { operations } from "../ops/table.js";
 import { clip } from "../text/strings.js";
 import { problemOf, Refusal } from "./faults.js";
@@ -10,7 +11,7 @@ import type { Host } from "./host.js";
 import { jsonOf, queryOf } from "./input.js";
 import { openApiOf } from "./openapi.js";
 import { opsRoutes } from "./ops-routes.js";
-import { PAGE, PAGE_HEADERS } from "./page.js";
+import { servePage } from "./page.js";
 import { type Route, route } from "./route.js";
 import { runRoutes } from "./run-routes.js";
 import { serveStreams } from "./streams.js";
@@ -45,11 +46,12 @@ export function appOf(host: Host, closing: AbortSignal): Hono<Env> {
     app.on(method, path.replace(/\{(\w+)\}/g, ":$1"), async (c) => {
       const given = method === "GET" ? queryOf(c.req.query(), input) : jsonOf(await bodyOf(c.env.incoming));
       // The request's own signal is left out on purpose: a job goes on when its client has gone.
-      return c.json(await host.track(answer(host.context(), given, c.req.param())), status, JSON_HEADERS);
+      const context: Hosted = { ...host.context(), track: (work) => host.track(work) };
+      return c.json(await host.track(answer(context, given, c.req.param())), status, JSON_HEADERS);
     });
 
   app.use(ownOrigin);
-  app.get("/", (c) => c.html(PAGE, 200, PAGE_HEADERS));
+  servePage(app);
   serve(health);
 
   app.use(bearer(host.token));

@@ -76,6 +76,8 @@ export class WorkFeed implements Feed {
   constructor(
     private readonly shelf: Shelf,
     after: string | undefined,
+    /** Leaves large fields as references. */
+    private readonly raw = false,
   ) {
     this.#from = this.#place = placeOf(after);
     this.start = idOf(this.#from);
@@ -91,7 +93,7 @@ export class WorkFeed implements Feed {
     this.#enqueue(tail);
     const { event, ...place } = first;
     if (isBefore(this.#place, place)) this.#place = place;
-    return { id: idOf(this.#place), event: whole(tail.path, event) };
+    return { id: idOf(this.#place), event: this.raw ? event : whole(tail.path, event) };
   }
 
   #isDue(): boolean {

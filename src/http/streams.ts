@@ -4,8 +4,10 @@ import { setImmediate as breathe, setTimeout as sleep } from "node:timers/promis
 import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import type { Context as Call, Hono } from "hono";
 import { messageOf } from "../errors.js";
+import type { LogEvent } from "../log/event.js";
 import { eventIn } from "../ops/handlers/run-reads.js";
 import { shelfOf } from "../ops/handlers/served/shelf.js";
+import { pulseOf } from "../ops/handlers/views/pulse.js";
 import { Refusal } from "./faults.js";
 import { type Feed, runFeed, WorkFeed } from "./feed.js";
 import type { Env } from "./guards.js";
@@ -17,8 +19,11 @@ const POLL_MS = { busy: 25, idle: 500 };
 const KEEP_ALIVE_MS = 15_000;
 const EVENTS_IN_A_ROW = 200;
 
+type Telling = (event: LogEvent) => unknown;
+
 export const STREAMS = [
   { path: "/events/stream", name: "stream_events", summary: "Follow every log from now on: runs, plan and team" },
+  { path: "/events/pulse", name: "stream_pulses", summary: "As /events/stream, with only who did what, and for whom" },
   { path: "/runs/{run_id}/events/stream", name: "stream_run", summary: "Follow one run from its start to its end" },
 ];
 
@@ -29,7 +34,7 @@ export function serveStreams(app: Hono<Env>, host: Host, closing: AbortSignal): 
   });
   const afterOf = (c: Call<Env>) => c.req.header("last-event-id") || c.req.query("after") || undefined;
 
-  const serve = (c: Call<Env>, feed: Feed) => {
+  const serve = (c: Call<Env>, feed: Feed, tell: Telling = (event) => event) => {
     if (open.size >= MAX_STREAMS) {
       throw new Refusal(429, "too_many_streams", `${MAX_STREAMS} streams are open already. Close one, then try again.`);
     }
@@ -39,7 +44,7 @@ export function serveStreams(app: Hono<Env>, host: Host, closing: AbortSignal): 
     const stream = new AbortController();
     open.add(stream);
     outgoing.on("close", () => stream.abort()).writeHead(200, headers);
-    pump(feed, outgoing, stream.signal)
+    pump(feed, tell, outgoing, stream.signal)
       .catch((error) => stream.signal.aborted || host.context().warn(`An event stream ended: ${messageOf(error)}`))
       .finally(() => {
         open.delete(stream);
@@ -48,14 +53,16 @@ export function serveStreams(app: Hono<Env>, host: Host, closing: AbortSignal): 
     return RESPONSE_ALREADY_SENT;
   };
 
-  app.get("/events/stream", async (c) => {
+  const follow = (isBrief: boolean) => async (c: Call<Env>) => {
     const context = host.context();
     const shelf = shelfOf(context);
-    const feed = new WorkFeed(shelf, afterOf(c));
+    const feed = new WorkFeed(shelf, afterOf(c), isBrief);
     // The feed asks which runs have ended. Finding out here leaves room for other requests.
     await shelf.summaries(context.warn);
-    return serve(c, feed);
-  });
+    return serve(c, feed, isBrief ? (event) => pulseOf(shelf, event) : undefined);
+  };
+  app.get("/events/stream", follow(false));
+  app.get("/events/pulse", follow(true));
 
   app.get("/runs/:run_id/events/stream", (c) => {
     const shelf = shelfOf(host.context());
@@ -68,7 +75,7 @@ export function serveStreams(app: Hono<Env>, host: Host, closing: AbortSignal): 
   });
 }
 
-async function pump(feed: Feed, out: ServerResponse, signal: AbortSignal): Promise<void> {
+async function pump(feed: Feed, tell: Telling, out: ServerResponse, signal: AbortSignal): Promise<void> {
   const write = async (text: string) => out.write(text) || once(out, "drain", { signal });
   await write(feed.start === undefined ? ": open\n\n" : `id: ${feed.start}\n\n`);
   let [pause, quietFor, sent] = [POLL_MS.busy, 0, 0];
@@ -76,7 +83,7 @@ async function pump(feed: Feed, out: ServerResponse, signal: AbortSignal): Promi
     const item = feed.next();
     if (item === "ended") return;
     if (item !== "quiet") {
-      await write(`id: ${item.id}\ndata: ${JSON.stringify(item.event)}\n\n`);
+      await write(`id: ${item.id}\ndata: ${JSON.stringify(tell(item.event))}\n\n`);
       [pause, quietFor] = [POLL_MS.busy, 0];
       if (++sent % EVENTS_IN_A_ROW === 0) await breathe();
       continue;

@@ -5,6 +5,7 @@ import type { LogEvent } from "../../../log/event.js";
 import { CausalGraph } from "../../../log/lineage.js";
 import { readLines } from "../../../log/lines.js";
 import { runFold } from "../../../run/state.js";
+import { Stints } from "./stints.js";
 
 /** A page of events ends early past this many characters, so that no request holds a whole log. */
 const MAX_PAGE = 4_000_000;
@@ -26,6 +27,7 @@ export class RunIndex {
   readonly places = new Map<string, number>();
   readonly times: number[] = [];
   readonly progress = new Map<string, number>();
+  readonly stints = new Stints();
   lastHeartbeat: string | null = null;
   readonly #starts: number[] = [];
   #offset = 0;
@@ -70,6 +72,7 @@ export class RunIndex {
     this.places.set(id, this.#starts.push(this.#offset) - 1);
     this.times.push(Date.parse(timestamp));
     this.graph.add(event);
+    this.stints.take(event, this.times.at(-1) ?? 0);
     runFold.evolve(this.state, /^requirement\.|^task\.failed$/.test(type) ? whole(this.path, event) : event);
     // Only a driver replays steps, and their outputs are most of a job's log.
     if (this.state.steps.size > 0) this.state.steps.clear();

@@ -8,6 +8,7 @@ import { CLIENT } from "../../../run/survey.js";
 import type { Work } from "../../../run/work.js";
 import { type Invocation, openWork } from "../../../swarm/project.js";
 import type { RunSummary } from "../../run-views.js";
+import { type Digest, digestOf } from "./digest.js";
 import { Recent } from "./recent.js";
 import { RunIndex } from "./run-index.js";
 
@@ -20,6 +21,7 @@ interface Card {
   readonly size: number;
   readonly isClients: boolean;
   readonly summary: RunSummary;
+  readonly digest: Digest;
 }
 
 export function hasEnded({ state }: RunSummary): boolean {
@@ -122,6 +124,21 @@ export class Shelf {
     return isDriven && !hasEnded(card.summary) ? { ...card.summary, state: "running" } : card.summary;
   }
 
+  /** A run's summary, and what else a view of many runs needs of it. */
+  card(id: string): RunSummary & Digest {
+    const summary = this.summary(id);
+    return { ...summary, ...(this.#cards.get(id)?.digest ?? digestOf(this.index(id).state)) };
+  }
+
+  /** Newest first. */
+  async cards(warn: Invocation["warn"]) {
+    const summaries = await this.summaries(warn);
+    return summaries.reverse().flatMap((summary) => {
+      const card = this.#cards.get(summary.run_id);
+      return card ? { ...summary, ...card.digest } : [];
+    });
+  }
+
   isClients(id: string): boolean {
     return this.#cards.get(id)?.isClients ?? false;
   }
@@ -139,5 +156,5 @@ function cardOf(id: string, size: number, { state, lastHeartbeat }: RunIndex): C
     event_count: events,
     last_heartbeat: lastHeartbeat,
   };
-  return { size, isClients, summary };
+  return { size, isClients, summary, digest: digestOf(state) };
 }

@@ -1,0 +1,86 @@
+import { existsSync, readdirSync } from "node:fs";
+import { dirname, join } from "node:path";
+import type * as z from "zod";
+import { walk } from "../../../log/lineage.js";
+import { type Verification, verifyLog } from "../../../log/read.js";
+import { type StoryNode, storyOf } from "../../../report/why.js";
+import { causesOf } from "../../../run/causes.js";
+import { findNamed, type Named } from "../../../run/named.js";
+import type { Invocation } from "../../../swarm/project.js";
+import { groupBy } from "../../../text/strings.js";
+import type { WhyGraph } from "../../view-shapes.js";
+import { Recent } from "../served/recent.js";
+import { type Shelf, shelfOf } from "../served/shelf.js";
+import { stampOf } from "./kept.js";
+
+const PLAN = "plan";
+/** More boxes than this cannot be read. Any of them leads on to its own neighbours. */
+const MAX_EACH_WAY = 20;
+const MAX_DEPTH = 1000;
+
+type Graph = z.infer<typeof WhyGraph>;
+
+const graphs = new Recent<Graph>(32);
+const verifications = new Recent<Verification>(32);
+
+function logOf(shelf: Shelf, source: string): string {
+  return source === PLAN ? shelf.work.planLog : shelf.work.runLog(shelf.find(source));
+}
+
+/** Tracing reads whole logs, so its answer is kept until one of them changes. */
+export function whyGraph(invocation: Invocation, { id, source }: { id: string; source?: string }): Graph {
+  const shelf = shelfOf(invocation);
+  const { work } = shelf;
+  const plan = existsSync(work.planLog) ? [PLAN] : [];
+  const runs = source === undefined ? work.runIds().reverse() : source === PLAN ? [] : [shelf.find(source)];
+  const searched = [...runs, ...plan];
+  const paths = searched.map((it) => logOf(shelf, it));
+  return graphs.get(id + stampOf(...paths), () => {
+    const target = (source !== undefined && runs[0] && indexed(shelf, runs[0], id)) || findNamed(id, paths, () => {});
+    const own = searched[paths.indexOf(target.path)] ?? PLAN;
+    const run = own === PLAN ? work.runIds().filter((it) => it === target.event.run_id) : [own];
+    const logs = [...run, ...plan].map((it) => logOf(shelf, it));
+    const causes = causesOf(target.event, logs, "both", MAX_DEPTH);
+    const story = storyOf(causes);
+    const near = nearest(story, target.event.id);
+    const isInPlan = (event: string) => !run.some((it) => shelf.index(it).places.has(event));
+    return {
+      event_id: target.event.id,
+      sources: [...run, ...([...near].some(isInPlan) ? plan : [])],
+      nodes: story.filter((node) => near.has(node.id)).map((node) => boxOf(node, near)),
+      omitted: causes.omitted + story.length - near.size,
+    };
+  });
+}
+
+function indexed(shelf: Shelf, run: string, id: string): Named | undefined {
+  const index = shelf.index(run);
+  const place = index.places.get(id);
+  const [event] = place === undefined ? [] : index.page(place, 1);
+  return event && { event, path: index.path };
+}
+
+function nearest(story: readonly StoryNode[], target: string): Set<string> {
+  const parents = new Map(story.map((node) => [node.id, node.parents]));
+  const links = story.flatMap(({ id, parents }) => parents.map((parent) => ({ id, parent })));
+  const children = groupBy(links, (it) => it.parent);
+  const up = walk([target], (id) => parents.get(id) ?? []).found;
+  const down = walk([target], (id) => children.get(id)?.map((it) => it.id) ?? []).found;
+  return new Set([target, ...up.slice(0, MAX_EACH_WAY), ...down.slice(0, MAX_EACH_WAY)]);
+}
+
+function boxOf({ id, type, label, details, parents }: StoryNode, shown: ReadonlySet<string>) {
+  const [, kind = type, text = label] = /^([\w. ]{1,40}): (.*)$/s.exec(label) ?? [];
+  return { id, kind, text, details, parents: [...new Set(parents)].filter((it) => shown.has(it)) };
+}
+
+/** As `verify`, done again only if the log, its head or one of its large fields has changed. */
+export function chainState(invocation: Invocation, { source }: { source: string }): Verification {
+  const path = logOf(shelfOf(invocation), source);
+  return verifications.get(stampOf(path, `${path}.head`, ...blobsBeside(path)), () => verifyLog(path));
+}
+
+function blobsBeside(log: string): string[] {
+  const folder = join(dirname(log), "blobs");
+  return existsSync(folder) ? readdirSync(folder).map((name) => join(folder, name)) : [];
+}

@@ -1,0 +1,78 @@
+import { useEffect, useState } from "preact/hooks";
+import { call, callForText, type Input, messageOf, type Name, type Output, Refusal } from "./api.js";
+import { askAgain, beat } from "./link.js";
+import { tell } from "./toasts.js";
+
+export interface Asked<Data> {
+  readonly data?: Data;
+  readonly error?: string;
+}
+
+/** The most that a view waits before it asks again, however slow the last answer was. */
+const MAX_REST_MS = 5000;
+
+/** An operation's answer, kept up to date. While another input's answer is on its way, the last one stays. */
+export function useAsk<Op extends Name>(name: Op, input: Input<Op>, { isLive = true } = {}): Asked<Output<Op>> {
+  const [asked, setAsked] = useState<Asked<Output<Op>>>({});
+  useEffect(() => {
+    let [isGone, isAsking, isOwed, last] = [false, false, false, ""];
+    const ask = async () => {
+      isOwed = isAsking;
+      if (isAsking || isGone || (last && !isLive)) return;
+      isAsking = true;
+      const began = performance.now();
+      try {
+        const text = await callForText(name, input);
+        if (!isGone && text !== last) setAsked({ data: JSON.parse(text) });
+        last = text;
+      } catch (error) {
+        last = "";
+        // Without the daemon, what it last said is still worth reading.
+        if (!isGone) setAsked((old) => (error instanceof Refusal || !old.data ? { error: messageOf(error) } : old));
+      }
+      // Resting as long as the answer took leaves a busy daemon time for its work.
+      setTimeout(
+        () => {
+          isAsking = false;
+          if (isOwed) void ask();
+        },
+        Math.min(MAX_REST_MS, performance.now() - began),
+      );
+    };
+    void ask();
+    const stop = beat.listen(ask);
+    return () => {
+      isGone = true;
+      stop();
+    };
+  }, [name, JSON.stringify(input), isLive]);
+  return asked;
+}
+
+/** Does something at the person's word. A refusal is told, and gives `undefined`. */
+export async function act<Op extends Name>(name: Op, input: Input<Op>): Promise<Output<Op> | undefined> {
+  try {
+    return await call(name, input);
+  } catch (error) {
+    tell({ text: messageOf(error), isError: true });
+    return undefined;
+  } finally {
+    askAgain();
+  }
+}
+
+/** `act`, one at a time, so that a double click does not do it twice. */
+export function useAct() {
+  const [held] = useState({ isBusy: false });
+  const [isBusy, setBusy] = useState(false);
+  const once: typeof act = async (name, input) => {
+    if (held.isBusy) return undefined;
+    held.isBusy = true;
+    setBusy(true);
+    const output = await act(name, input);
+    held.isBusy = false;
+    setBusy(false);
+    return output;
+  };
+  return { act: once, isBusy };
+}
