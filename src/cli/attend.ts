@@ -3,6 +3,7 @@ import { choiceOf } from "../draft/answers.js";
 import { InputError } from "../errors.js";
 import { type Context, type OutputOf, operations } from "../ops/table.js";
 import { groundsText, requestText } from "../report/terminal/authored.js";
+import { reviewText } from "../report/terminal/review.js";
 import type { Say } from "../text/locale.js";
 import { fold } from "../text/strings.js";
 import { print } from "./output.js";
@@ -10,11 +11,16 @@ import { promptLine } from "./prompt.js";
 
 type Request = OutputOf<"answer">["requests"][number];
 
-export type Waiting = Pick<OutputOf<"run">, "run_id" | "requests" | "draft">;
+export type Waiting = OutputOf<"answer"> | OutputOf<"run">;
 
 /** False if the person left before all were settled. What they did answer is in the log. */
-export async function attend(context: Context, { run_id: run, requests = [], draft }: Waiting, say: Say) {
-  if (draft) print(process.stderr, groundsText({ requests, draft }, say));
+export async function attend(context: Context, waiting: Waiting, say: Say) {
+  const { run_id: run, requests = [] } = waiting;
+  if ("draft" in waiting && waiting.draft) {
+    // Those of `review --fix` are about the files as they stand, not the draft.
+    const findings = requests[0]?.kind === "promotion" && waiting.command === "run" ? reviewText(waiting, say) : [];
+    print(process.stderr, [...groundsText({ requests, draft: waiting.draft }, say), ...findings]);
+  }
   for (const request of requests) {
     print(process.stderr, ["", ...requestText(request, say)]);
     const settle = { question, decision, promotion }[request.kind];
@@ -68,12 +74,19 @@ async function decision({ context, request: { id, options }, say }: Asking, type
   return true;
 }
 
-/** Enter alone decides nothing: writing to the project takes a yes. A slip of a letter or two is no comment. */
 async function promotion({ context, request: { id } }: Asking, typed: string) {
-  const word = fold(typed);
-  if (/^(?:y|yes|ok|はい)$/.test(word)) await operations.approve.call(context, { ids: [id] });
-  else if (/^(?:n|no|いいえ)$/.test(word)) await operations.reject.call(context, { ids: [id] });
-  else if (word.length > 4) await operations.reject.call(context, { ids: [id], comment: typed });
-  else return false;
-  return true;
+  const meant = meaningOf(typed);
+  if (meant === "yes") await operations.approve.call(context, { ids: [id] });
+  else if (meant) await operations.reject.call(context, { ids: [id], comment: meant === "no" ? undefined : typed });
+  return meant !== undefined;
+}
+
+/** Writing to the project takes a yes, and a rewrite costs money: so one word that is neither decides nothing. */
+export function meaningOf(typed: string): "yes" | "no" | "comment" | undefined {
+  const words = fold(typed)
+    .replace(/[\p{P} ]+/gu, " ")
+    .trim();
+  if (/^(?:y|yes|ok|okay|approve|はい|承認)(?: please| thanks| お願いします)?$/.test(words)) return "yes";
+  if (/^(?:n|no|reject|いいえ|却下)(?: thanks)?$/.test(words)) return "no";
+  return /\S \S|[^ -~]{3}/.test(words) ? "comment" : undefined;
 }

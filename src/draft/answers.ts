@@ -27,40 +27,78 @@ export function questionId(name: string): string | undefined {
 }
 
 const OPENING = /^(#{0,6}) ?(?:[-*] )?\**(q[- ]?\d{1,3})\** ?(?:[:.)]\**|$) ?/;
-const BOX = /^(?:[-*+] ?)?\\?\[([^[\]]{0,4}?)\\?\] ?(?:(\d)\\?\. ?)?/;
+const BOX = /^(?:[-*+] ?)?\\?[[［]([^[\]［］]{0,4}?)\\?[\]］] ?(?:(\d)\\?\. )?(.*)/;
 const LABEL = /^(?:[-*] )?\**(?:answer|回答)\** ?[:：]\**/i;
+const RECOMMENDED = / ?\(recommended\)|（推奨）/;
 
 /**
  * The answers in a questions file, by question id. Under a question's heading, a ticked box chooses its option, and
  * whatever is not a box, a quote or a comment is the person's own words. So is the rest of a line such as `Q-001: yes`.
  */
 export function answersIn(file: string, optionsOf: ReadonlyMap<string, readonly string[]>): Map<string, Choice> {
-  const sections = new Map<string, { ticked: string[]; typed: string[] }>();
-  let section: { ticked: string[]; typed: string[] } | undefined;
-  for (const line of file.split("\n").map((it) => it.trim())) {
-    const key = fold(line.slice(0, 200));
-    const [opening, hashes, name = ""] = OPENING.exec(key) ?? [];
-    const [box, tick = "", number] = BOX.exec(key) ?? [];
-    if (opening !== undefined) {
-      const id = questionId(name) ?? "";
-      section = sections.get(id) ?? { ticked: [], typed: [] };
-      sections.set(id, section);
-      if (!hashes) section.typed.push(line.replace(/^[^:：.)]*(?:[:：.)]\**|$)/, ""));
-    } else if (/^#{1,6} /.test(key)) section = undefined;
-    else if (box !== undefined) {
-      if (tick.trim() !== "") section?.ticked.push(number ?? line.replace(/^[^\]］]*[\]］]/, "").trim());
-    } else if (!/^(?:>|<!--|[-*_]{3,}$)/.test(key)) section?.typed.push(line.replace(LABEL, ""));
-  }
-
   const answers = new Map<string, Choice>();
-  for (const [id, { ticked, typed }] of sections) {
+  for (const [id, lines] of sectionsIn(file)) {
     const options = optionsOf.get(id);
-    const said = [...ticked, typed.join(" ").trim()].filter(Boolean);
-    if (!options || said.length === 0) continue;
-    const choices = said.map((words) => choiceOf(words, options));
+    const choices = options ? choicesIn(lines, options) : [];
+    if (choices.length === 0) continue;
     const [option, ...more] = new Set(choices.flatMap((choice) => choice.option ?? []));
     const comment = [...more, ...choices.flatMap((choice) => choice.comment ?? [])].join("; ");
     answers.set(id, { ...(option !== undefined && { option }), ...(comment && { comment }) });
   }
   return answers;
+}
+
+function sectionsIn(file: string): Map<string, string[]> {
+  const sections = new Map<string, string[]>();
+  let section: string[] | undefined;
+  for (const line of file.split("\n").map((it) => it.trim().replace(/\s+/g, " "))) {
+    const key = fold(line.slice(0, 200));
+    const [opening, hashes, name = ""] = OPENING.exec(key) ?? [];
+    if (opening !== undefined) {
+      const id = questionId(name) ?? "";
+      section = sections.get(id) ?? [];
+      sections.set(id, section);
+      if (!hashes) section.push(line.replace(/^[^:：.)]*(?:[:：.)]\**|$)/, ""));
+    } else if (/^#{1,6} /.test(key)) section = undefined;
+    else if (!/^(?:>|<!--|[-*_]{3,}$)/.test(key)) section?.push(line);
+  }
+  return sections;
+}
+
+function choicesIn(lines: readonly string[], options: readonly string[]): Choice[] {
+  const boxes: { isTicked: boolean; option: string | undefined; words: string }[] = [];
+  const typed: string[] = [];
+  let above: (typeof boxes)[number] | undefined;
+  for (const line of lines) {
+    const [box, tick = "", number, words = ""] = BOX.exec(line) ?? [];
+    if (box !== undefined) {
+      above = { isTicked: tick.trim() !== "", option: options[Number(number) - 1], words };
+      boxes.push(above);
+    } else if (line && above?.option && lettersOf(above.option).startsWith(lettersOf(`${above.words} ${line}`))) {
+      // An editor has wrapped the option.
+      above.words += ` ${line}`;
+    } else {
+      above = undefined;
+      typed.push(line.replace(LABEL, ""));
+    }
+  }
+  const own = typed.join(" ").trim();
+  return [
+    ...boxes.flatMap(({ isTicked, option, words }) => (isTicked ? tickedChoice(words, option, options) : [])),
+    ...(own ? [choiceOf(own, options)] : []),
+  ];
+}
+
+/** People also write on the line that they tick: after the option, or over it. */
+function tickedChoice(written: string, option: string | undefined, options: readonly string[]): Choice[] {
+  const words = written.replace(RECOMMENDED, "").replace(/\\(?=[!-/:-@[-`{-~])/g, "");
+  if (option !== undefined && ["", lettersOf(option)].includes(lettersOf(words))) return [{ option }];
+  const rest = option !== undefined && words.startsWith(option) ? words.slice(option.length) : "";
+  if (/^[^\p{L}\p{N}]/u.test(rest)) return [{ option, comment: plain(rest.replace(/^[ ,;:、。–—-]+/, "")) }];
+  return words.trim() ? [choiceOf(words, options)] : [];
+}
+
+/** What stays of a text, however an editor escapes or wraps it. */
+function lettersOf(text: string): string {
+  return fold(text.replace(RECOMMENDED, "")).replace(/[^\p{L}\p{N}]/gu, "");
 }

@@ -27,17 +27,20 @@ const Planned = z.object({
   priority: Priority.describe("MVP is the first release"),
   depends_on: z.array(Text).max(20).default([]).describe("The keys of the stories that it waits for"),
   answers: z.array(Text).max(20).default([]).describe("The ids of the questions whose answers it rests on"),
-  evidence: Citations.describe("Lines of the code that it builds on"),
+  evidence: Citations.describe("Copied from the facts that it describes, or else empty"),
 });
 type Planned = z.infer<typeof Planned>;
 
 export const MapReply = z.object({
-  title: Words.describe("A few words. They name the file"),
+  title: Text.default("").describe("A few words. They name the file"),
   overview: Text.default(""),
   personas: z.array(Persona).max(20).default([]),
   non_goals: z.array(Words).max(30).default([]),
   metrics: z.array(Metric).max(20).default([]),
-  epics: z.array(z.object({ title: Words, stories: z.array(Planned).max(20) })).max(20),
+  epics: z
+    .array(z.object({ title: Words, stories: z.array(Planned).max(20) }))
+    .max(20)
+    .default([]),
   remove: z.array(Text).default([]).describe("The ids of stories to drop from the map"),
 });
 export type MapReply = z.infer<typeof MapReply>;
@@ -75,7 +78,8 @@ export function withMap(draft: Draft, reply: MapReply, rules: MapRules): Checked
         ids.get(fold(story.key)) ?? rules.shown.find((id) => !waits.has(id) && isTwin(story, stories.get(id)));
       if (known) ids.set(fold(story.key), known);
       if (known && !waits.has(known) && !open.stories.includes(known)) continue;
-      const evidence = rules.check(story.evidence);
+      const cited = rules.check(story.evidence);
+      const evidence = cited.length > 0 ? cited : (stories.get(known ?? "")?.evidence ?? []);
       if (rules.needsEvidence && evidence.length === 0) {
         faults.push(`"${story.key}" cites no line that holds its quote. Copy path, line and quote from the facts.`);
         continue;
@@ -108,6 +112,7 @@ export function withMap(draft: Draft, reply: MapReply, rules: MapRules): Checked
   );
   for (const { id } of removed) stories.delete(id);
   if (stories.size === 0) faults.push("The map has no story.");
+  if (!draft.title && !reply.title) faults.push("The map has no title.");
   const items = withDependencies(stories, waits, ids, faults);
   const order = (story: DraftStory) => epics.findIndex(({ id }) => id === story.epic);
   const value = {
@@ -128,7 +133,7 @@ function isTwin(planned: Planned, story: DraftStory | undefined): boolean {
 /** Models often repeat the words that the layout already has. */
 export function telling({ want, benefit }: Pick<DraftStory, "want" | "benefit">) {
   return {
-    want: want.replace(/^(?:I want(?: to)?|to) (?=.)/i, ""),
+    want: want.replace(/^(?:I want )?to (?=.)/i, "").replace(/^I want (?=.)/i, "have "),
     benefit: benefit.replace(/^so(?: that)? (?=.)/i, ""),
   };
 }

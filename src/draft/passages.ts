@@ -4,7 +4,8 @@ import type { Document, Statement, Story } from "../spec/document.js";
 import { MARKDOWN } from "../spec/markdown.js";
 import { MASK, maskSecrets } from "../text/secrets.js";
 import { groupBy } from "../text/strings.js";
-import type { Remark } from "./remarks.js";
+import { namedIn, type Remark } from "./remarks.js";
+import { entriesFor } from "./shapes.js";
 
 /** A story, a statement or a single line. `from` and `to` count from 1; past the last line, it is the end of the file. */
 export interface Passage {
@@ -28,16 +29,28 @@ export function nameOf({ path, from }: Passage): string {
   return `${path}:${from}`;
 }
 
-export function passagesOf(document: Document, remarks: readonly Remark[]): Passage[] {
+export function passagesOf(documents: readonly Document[], remarks: readonly Remark[]): Passage[] {
+  // A person's comment cites no line: it is about the stories that it names, or else about all.
+  const comments = remarks.filter(({ places }) => places.length === 0);
+  const named = new Map(comments.map((remark) => [remark, namedIn(remark.text, documents)]));
+  return documents.flatMap((document) => {
+    const all = [...document.stories, ...document.requirements];
+    return passagesIn(document, remarks, (remark) =>
+      named.has(remark)
+        ? all.flatMap((it) => ((named.get(remark)?.has(it) ?? true) ? it.line : []))
+        : remark.places.flatMap(({ path, line }) => (path === document.path ? line : [])),
+    );
+  });
+}
+
+function passagesIn(document: Document, remarks: readonly Remark[], linesOf: (remark: Remark) => number[]): Passage[] {
   const { path, file } = document;
   const statements = statementsOf(document);
   const end = file.text.trimEnd().split("\n").length + 1;
   const spans = remarks.flatMap((remark) => {
-    // A person's comment cites no line: it is about the stories that it names, or else about all.
-    const named = statements.filter(({ id }) => id !== null && remark.text.includes(id));
-    const lines = remark.places.flatMap((place) => (place.path === path ? place.line : []));
-    const cited = remark.places.length > 0 ? lines : (named.length > 0 ? named : statements).map(({ line }) => line);
-    const within = cited.map((line) => statements.find((it) => it.line <= line && line <= it.endLine) ?? line);
+    const within = linesOf(remark).map(
+      (line) => statements.find((it) => it.line <= line && line <= it.endLine) ?? line,
+    );
     // What a whole document lacks may belong at its end.
     const isLack = ["missing", "nfr"].includes(remark.category) && within.some((it) => typeof it === "number");
     return [...new Set([...within, ...(isLack ? [end] : [])])].map((span) => ({ span, remark }));
@@ -69,7 +82,7 @@ export function editsReply(passages: readonly Passage[]) {
     passage: z.enum(passages.map(nameOf)),
     lines: z.array(z.string().max(4000)).max(400).describe("All of its lines as they would stand. None deletes it"),
   });
-  return z.object({ edits: z.array(edit) });
+  return z.object({ edits: entriesFor("passage", passages.map(nameOf), edit) });
 }
 
 /** The edits that change something and may stand, and what is wrong with the others. */

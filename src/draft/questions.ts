@@ -56,7 +56,7 @@ export function freshQuestions(reply: InterviewReply, asked: readonly Question[]
   for (const { question, why, options } of reply.questions) {
     // With no option there is nothing to recommend, and so nothing for `--yes` to take.
     if (options.length === 0) continue;
-    const candidate = { question, why, options: uniqueBy(options, fold).slice(0, MAX_OPTIONS) };
+    const candidate = { question, why, options: offered(options) };
     const twin = [...asked, ...questions].find((other) => isSame(other, candidate));
     const fact = twin ? undefined : known.find(({ terms }) => answers(terms, candidate))?.fact;
     const because = twin?.id ?? (fact && `${fact.kind} ${fact.key}`);
@@ -65,6 +65,16 @@ export function freshQuestions(reply: InterviewReply, asked: readonly Question[]
       questions.push({ id: serial("Q", asked.length + questions.length), ...candidate });
   }
   return { questions, dropped };
+}
+
+/** Options are chosen by their numbers, so one that is itself the number of another goes in quotes. */
+function offered(options: readonly string[]): string[] {
+  return uniqueBy(options, fold)
+    .slice(0, MAX_OPTIONS)
+    .map((option, i, all) => {
+      const at = Number(/^(\d)\.?$/.exec(fold(option))?.[1]) - 1;
+      return at !== i && at in all ? `"${option}"` : option;
+    });
 }
 
 type Wording = Pick<Question, "question" | "options">;

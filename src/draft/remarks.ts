@@ -1,7 +1,9 @@
 /** What a draft is sent back with, and which of its parts that touches. */
 import { isCounted } from "../reduce/gate.js";
 import type { Evidence, Finding, ReturnPhase } from "../reduce/shapes.js";
+import { cite } from "../repo/cite.js";
 import type { Document, Statement } from "../spec/document.js";
+import { fold, groupBy } from "../text/strings.js";
 import type { Open } from "./shapes.js";
 
 /** A finding as its mender is told it, or a person's comment, which has no places. */
@@ -24,18 +26,55 @@ export interface SendBack {
   readonly by: "gate" | "person";
 }
 
-export function remarksOf(findings: readonly Finding[]): Remark[] {
+const NO_CRITERIA = "no-criteria";
+
+export function remarksOf(findings: readonly Finding[], documents: readonly Document[]): Remark[] {
+  const bare = groupBy(
+    findings.filter(({ rule }) => rule === NO_CRITERIA),
+    ({ evidence }) => evidence[0]?.path,
+  );
+  const placesOf = (rule: string, cited: readonly Evidence[]) => {
+    const path = cited[0]?.path;
+    const isSole = rule === NO_CRITERIA && bare.get(path)?.length === 1;
+    return (isSole && allBare(documents.find((it) => it.path === path))) || cited;
+  };
   return findings.filter(isCounted).map(({ severity, rule, category, description, fix, evidence }) => ({
     text: [`${severity} ${description}`, fix].filter(Boolean).join(" → "),
     rule,
     category,
-    places: evidence,
+    places: placesOf(rule, evidence),
     isLight: severity === "P2",
   }));
 }
 
+/** Where most stories have no criteria, one finding speaks for them all, and cites only the first. */
+function allBare(document: Document | undefined): Evidence[] | undefined {
+  if (!document) return undefined;
+  const bare = document.stories.filter(({ criteria }) => criteria.length === 0);
+  return bare.length * 2 > document.stories.length ? bare.map(({ line }) => cite(document.file, line)) : undefined;
+}
+
 export function commentRemark(text: string): Remark {
   return { text, rule: "", category: "other", places: [], isLight: false };
+}
+
+/** The stories and statements that a person's comment names, by their ids or their criteria's. Nothing if it names none. */
+export function namedIn(comment: string, documents: readonly Document[]): Set<Statement> | undefined {
+  const words = ` ${fold(comment).replace(/[^a-z\d]+/g, " ")} `;
+  // A bare number is more likely a figure than a list's item.
+  const isNamed = ({ id }: Statement) =>
+    id !== null &&
+    /[a-z]/i.test(id) &&
+    words.includes(
+      ` ${fold(id)
+        .replace(/[^a-z\d]+/g, " ")
+        .trim()} `,
+    );
+  const named = documents.flatMap(({ stories, requirements }) => [
+    ...stories.filter((story) => [story, ...story.criteria].some(isNamed)),
+    ...requirements.filter(isNamed),
+  ]);
+  return named.length > 0 ? new Set(named) : undefined;
 }
 
 /** The parts of a draft, read as `document`, that a remark is about. */
@@ -46,10 +85,9 @@ export function partsOf(
   const { path, stories, requirements } = document;
   const idsOf = (statements: readonly Statement[]) => statements.flatMap(({ id }) => id ?? []);
   if (places.length === 0) {
-    const named = (all: readonly Statement[]) => idsOf(all).filter((id) => text.toUpperCase().includes(id));
-    const isGeneral = named([...stories, ...requirements]).length === 0;
-    const of = isGeneral ? idsOf : named;
-    return { stories: of(stories), nfrs: of(requirements), framing: isGeneral, lacksNfrs: false };
+    const named = namedIn(text, [document]);
+    const of = (all: readonly Statement[]) => idsOf(all.filter((it) => named?.has(it) ?? true));
+    return { stories: of(stories), nfrs: of(requirements), framing: !named, lacksNfrs: false };
   }
   const lines = places.flatMap((place) => (place.path === path ? place.line : []));
   const holds = ({ line, endLine }: Statement, at: number) => line <= at && at <= endLine;

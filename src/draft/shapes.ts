@@ -2,7 +2,7 @@ import * as z from "zod";
 import { oneOf } from "../config/keys.js";
 import { Evidence } from "../reduce/shapes.js";
 import { maskSecrets } from "../text/secrets.js";
-import { oneLine } from "../text/strings.js";
+import { isRecord, oneLine } from "../text/strings.js";
 
 /** A model's text as one line that holds no secret, and that cannot waive the findings against itself. */
 export function plain(text: string): string {
@@ -83,3 +83,11 @@ export interface Checked<T> {
 }
 
 export const Citations = z.array(Evidence).max(10).default([]);
+
+/** A list of entries about the things that were asked for. One about anything else is ignored, and spoils no reply. */
+export function entriesFor<Entry extends z.ZodType>(field: string, asked: readonly string[], entry: Entry) {
+  const isStray = (it: unknown) => isRecord(it) && typeof it[field] === "string" && !asked.includes(it[field]);
+  // If all are strays, the model has mistaken the names, and should be told.
+  const wanted = (all: unknown) => (Array.isArray(all) && !all.every(isStray) ? all.filter((it) => !isStray(it)) : all);
+  return z.preprocess(wanted, z.array(entry));
+}

@@ -3,19 +3,19 @@ import * as z from "zod";
 import { serial } from "../reduce/envelope.js";
 import { fold } from "../text/strings.js";
 import { telling } from "./map.js";
-import { type Checked, type Draft, type Numbered, Scenario, type Series, Text, Words } from "./shapes.js";
+import { type Checked, type Draft, entriesFor, type Numbered, Scenario, type Series, Text, Words } from "./shapes.js";
 
 const KeptId = Text.nullable().default(null).describe("The id that it has already, or null for a new one");
 
 export function storiesReply(ids: readonly string[]) {
   const story = z.object({
     id: z.enum(ids),
-    title: Words,
-    want: Words.describe('What follows "I want to"'),
-    benefit: Words.describe('What follows "So that"'),
+    title: Text.default(""),
+    want: Text.default("").describe('What follows "I want to"'),
+    benefit: Text.default("").describe('What follows "So that"'),
     criteria: z.array(z.object({ id: KeptId, ...Scenario.shape })).max(30),
   });
-  return z.object({ stories: z.array(story) });
+  return z.object({ stories: entriesFor("id", ids, story) });
 }
 export type StoriesReply = z.infer<ReturnType<typeof storiesReply>>;
 
@@ -37,7 +37,8 @@ export function withStories(draft: Draft, reply: StoriesReply, ids: readonly str
     }));
     const idAt = (n: number) => `AC-${old.id.slice("US-".length)}-${n + 1}`;
     const criteria = renumbered(old.criteria, scenarios, idAt, (it) => `${it.given}\n${it.when}\n${it.then}`);
-    return { ...old, title: story.title, ...telling(story), criteria };
+    const told = telling({ want: story.want || old.want, benefit: story.benefit || old.benefit });
+    return { ...old, title: story.title || old.title, ...told, criteria };
   });
   const faults = ids.flatMap((id) => (written.has(id) ? [] : `${id} is missing from "stories".`));
   return { value: { ...draft, stories: { ...draft.stories, items } }, faults };

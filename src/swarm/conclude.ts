@@ -15,7 +15,7 @@ import type { Job } from "./scene.js";
 export async function conclude(job: Job, request: JobRequest, outcome: Outcome): Promise<Result> {
   const { run } = job;
   const { command } = request;
-  const { explored, organized, asked, authored } = outcome;
+  const { explored, mapped, organized, asked, authored } = outcome;
   const unfinished = unfinishedWork(outcome);
   const judged = outcome.reviewed && { ...outcome.reviewed, result: withGaps(outcome.reviewed.result, unfinished) };
   const updates = request.command === "review" && request.updateBaseline === true;
@@ -23,7 +23,7 @@ export async function conclude(job: Job, request: JobRequest, outcome: Outcome):
   const gate = reviewed && (await recordGate(job, reviewed));
   const reports = await publish(job, { ...outcome, reviewed }, gate);
 
-  const aggregate = aggregateOf(explored?.result, reviewed?.result);
+  const aggregate = aggregateOf((explored ?? mapped)?.result, reviewed?.result);
   const blockers = [...(reviewed?.result.gaps ?? unfinished)];
   const isBlocked = reviewed ? reviewed.result.status === "blocked" : blockers.length > 0;
   const requests = authored?.told.requests ?? [];

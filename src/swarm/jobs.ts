@@ -26,6 +26,8 @@ import { type Asked, prepareTasks } from "./tasks/ask.js";
 /** What a job came to. Each part that is present gets its report. */
 export interface Outcome {
   readonly explored?: Explored;
+  /** In place of `explored`: what an earlier attempt of this run found, and reported. */
+  readonly mapped?: Pick<Explored, "result" | "event">;
   readonly reviewed?: Reviewed;
   readonly organized?: Organized;
   readonly asked?: Asked;

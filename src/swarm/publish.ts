@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, rmSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { writeFault } from "../errors.js";
 import { writeWhole } from "../log/atomic.js";
@@ -26,6 +26,13 @@ export interface Published {
 }
 
 const PAGE_FOLDERS = { explorer: "01_explorer", reviewer: "06_reviewer" };
+
+const SCOPE = { name: "00_scope_manifest.json", type: "scope_manifest" };
+const CONTEXT = { name: "02_context_unified.md", type: "unified_context" };
+
+export function hasMapReport({ work, run }: Job): boolean {
+  return [SCOPE, CONTEXT].every(({ name }) => existsSync(work.path("runs", run.id, name)));
+}
 
 interface Report {
   readonly name: string;
@@ -58,7 +65,7 @@ export async function publish(job: Job, outcome: Outcome, gate: string | undefin
 
 function reportsOf(
   job: Job,
-  { explored, reviewed, organized, asked, authored }: Outcome,
+  { explored, mapped, reviewed, organized, asked, authored }: Outcome,
   gate: string | undefined,
 ): Report[] {
   const { run } = job;
@@ -87,16 +94,13 @@ function reportsOf(
 
   if (explored) {
     const { result, scope, handoffs, event } = explored;
-    if (scope)
-      report(
-        "00_scope_manifest.json",
-        "scope_manifest",
-        `${maskSecrets(JSON.stringify({ version: 1, ...scope }, null, 2))}\n`,
-        [],
-      );
-    report("02_context_unified.md", "unified_context", contextReport(result, scope, swarm("explorer", handoffs)), [
-      event,
-    ]);
+    const manifest = `${maskSecrets(JSON.stringify({ version: 1, ...scope }, null, 2))}\n`;
+    if (scope) report(SCOPE.name, SCOPE.type, manifest, []);
+    report(CONTEXT.name, CONTEXT.type, contextReport(result, scope, swarm("explorer", handoffs)), [event]);
+  }
+  if (mapped) {
+    for (const { name, type } of [SCOPE, CONTEXT])
+      report(name, type, readFileSync(job.work.path("runs", run.id, name), "utf8"), [mapped.event]);
   }
   for (const { name, type, text } of authored?.reports ?? []) report(name, type, text, authored?.events ?? []);
   if (reviewed) {

@@ -61,6 +61,17 @@ describe("the story map", () => {
     ]);
   });
 
+  it("keeps a story's citations and the title when a later reply gives none", () => {
+    const evidence = [{ path: "a.js", line: 1, quote: "a" }];
+    const { value: first } = mapOf([story("a", "A", "a", "x", { evidence })]);
+    const reply = MapReply.parse({ epics: [{ title: "E", stories: [story("US-001", "A", "I want a map", "x")] }] });
+    const rules = { ...RULES, shown: ["US-001"], open: { ...RULES.open, stories: ["US-001"] }, needsEvidence: true };
+    expect(withMap(first, reply, rules)).toMatchObject({
+      faults: [],
+      value: { title: first.title, stories: { items: [{ want: "have a map", evidence }] } },
+    });
+  });
+
   it("puts in the first release whatever an MVP story waits for, before it", () => {
     const later = { priority: "Later" };
     const { value } = mapOf([

@@ -97,6 +97,16 @@ describe("review --fix", () => {
     expect(read(STORIES)).toBe(CLEAN);
   });
 
+  it("opens for a comment only the story that it names, in no other document", async () => {
+    const vague = CLEAN.replace("I want to save a note", "I want to save a note quickly");
+    const { result, op, server } = await fixing({ [SPEC]: KIRO, [STORIES]: vague });
+    expect(result.draft.paths).toHaveLength(2);
+    const before = server.of("writer_edits").length;
+    await op.reject(result, { comment: "requirement 2 should allow 1 undo" });
+    const asked = server.of("writer_edits").slice(before).flatMap(passagesIn);
+    expect(asked.map(({ body }) => body.split("\n")[0])).toEqual(["### Requirement 2"]);
+  });
+
   it("never overwrites a file that was edited meanwhile", async () => {
     const { result, op, root, read } = await fixing({ [SPEC]: KIRO });
     write(root, { [SPEC]: `${KIRO}\nA new thought.\n` });
@@ -106,7 +116,7 @@ describe("review --fix", () => {
 
   it.each([
     ["CRLF and a BOM", (text) => Buffer.from(`\uFEFF${text.replaceAll("\n", "\r\n")}`)],
-    ["UTF-16", (text) => Buffer.from(`\uFEFF${text}`, "utf16le")],
+    ["UTF-16", (text) => Buffer.from(`\uFEFF${text}\n「メモ」\n`, "utf16le")],
   ])("saves a file with %s as it was saved", async (_, save) => {
     const { result, op, bytes } = await fixing({ [SPEC]: save(KIRO) });
     await op.approve(result);

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
+import { meaningOf } from "../../src/cli/attend.js";
 import { answersIn, choiceOf } from "../../src/draft/answers.js";
 import { freshQuestions } from "../../src/draft/questions.js";
 import { questionsForm } from "../../src/report/questions.js";
@@ -113,6 +114,17 @@ describe("an answer", () => {
       (it) => it.replace("[ ] 2.", "[x] 2.").replace(/^Answer:$/m, "Answer: not sales"),
       { option: "14 days", comment: "not sales" },
     ],
+    [
+      "words after the ticked option",
+      (it) => it.replace("[ ] 2. 14 days", "[x] 2. 14 days, but 30 for Gold"),
+      { option: "14 days", comment: "but 30 for Gold" },
+    ],
+    ["an option written over", (it) => it.replace("[ ] 2. 14 days", "[x] 2. 21 days"), { comment: "21 days" }],
+    [
+      "options that an editor wrapped",
+      (it) => it.replace("[ ] 2. 14 days", "[x] 2. 14\n  days").replace(" (recommended)", "\n  (recommended)"),
+      { option: "14 days" },
+    ],
     ["a file written anew", () => "q1: ten days\n", { comment: "ten days" }],
   ])("is read from %s", (_, fill, choice) => {
     expect([...answersIn(fill(formIn("en")), optionsOf)]).toEqual([["Q-001", choice]]);
@@ -150,6 +162,29 @@ describe("an answer", () => {
     expect((await op("run", { goal: "another goal" })).requests).toHaveLength(2);
     expect((await op("resume", { run: result.run_id })).draft.change).toContain("14 days");
   });
+
+  it("is the option that was ticked or numbered, though the options are numbers themselves", async () => {
+    const counting = ["How many returns at once?", "How many labels a parcel?"].map((question, i) => ({
+      question,
+      options: i === 0 ? ["3", "2", "1"] : ["2", "1"],
+    }));
+    const root = project();
+    const op = using(root, await authorServer({ interviewer_reply: () => ({ questions: counting }) }));
+    await op("run", { goal });
+    write(root, { [FORM]: readFileSync(join(root, FORM), "utf8").replace("[ ] 1.", "[x] 1.") });
+    expect((await op("answer")).answered).toEqual([{ question: "Q-001", answer: '"3"' }]);
+    expect((await op("answer", { words: ["1"] })).answered).toEqual([{ question: "Q-002", answer: '"2"' }]);
+  });
+
+  it.each([
+    ["Yes, please!", "yes"],
+    ["はい。", "yes"],
+    ["no thanks", "no"],
+    ["yes, but drop US-002", "comment"],
+    ["短くして", "comment"],
+    ["cancel", undefined],
+    ["", undefined],
+  ])("to the offer of a draft, typed as %j, means %s", (typed, meant) => expect(meaningOf(typed)).toBe(meant));
 
   it("stands once given, and a change of mind in the file is named", async () => {
     const { root, op, form } = await asking();

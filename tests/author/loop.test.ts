@@ -202,6 +202,27 @@ describe("the send-back loop", () => {
     expect(server.of("writer_stories")).toHaveLength(2);
   });
 
+  it("mends every story in one round when one finding says that none has criteria", async () => {
+    const { result } = await drafting({
+      writer_stories: (request, reply) =>
+        isSentBack(request) ? reply : { stories: reply.stories.map((it) => ({ ...it, criteria: [] })) },
+    });
+    expect(result).toMatchObject({ gate_decision: { result: "pass" }, draft: { send_backs: 1 } });
+  });
+
+  it("takes a writer's reply that leaves out what stays, or adds a story that was not asked for", async () => {
+    const { result, server, read } = await drafting({
+      writer_stories: (_, { stories: [{ id, criteria }] }) => ({
+        stories: [
+          { id, criteria },
+          { id: id === "US-001" ? "US-002" : "US-999", title: "Hijacked", criteria: [] },
+        ],
+      }),
+    });
+    expect([result.gate_decision.result, server.of("writer_stories").length]).toEqual(["pass", 2]);
+    expect(read().match(/^#### US.*/gm)).toEqual(["#### US-001: Request a return", "#### US-002: Follow a refund"]);
+  });
+
   it("deals the epics among all the writers", async () => {
     const animas = { boss: { supervisor: null }, hand: { supervisor: "boss" } };
     for (const name of ["w1", "w2"]) animas[name] = { supervisor: "boss", speciality: name, role: "writer" };
@@ -223,7 +244,7 @@ describe("promotion", () => {
           ? { stories: reply.stories.map((it) => ({ ...it, benefit: "I can plan my month" })) }
           : reply,
     });
-    const next = await op.reject(result, { comment: "us-002 needs a better reason" });
+    const next = await op.reject(result, { comment: "ac-002-1 is fine, but its story needs a better reason" });
     expect(
       server
         .of("writer_stories")
@@ -254,6 +275,11 @@ describe("promotion", () => {
     expect([read(TARGET), read(draft.paths[0]).match(/#### US-\d+/g)]).toEqual([CLEAN, ["#### US-003", "#### US-004"]]);
   });
 
+  it("does not issue again the id of a story that an earlier document withdrew", async () => {
+    const { read } = await drafting({}, { [TARGET]: `${CLEAN}\n## Change History\n\n- Withdrawn: US-003 Ship\n` });
+    expect(read().match(/#### US-\d+/g)).toEqual(["#### US-004", "#### US-005"]);
+  });
+
   it("does not follow a link out of the project", async () => {
     const { result, op, root } = await drafting();
     const outside = project();
@@ -263,21 +289,25 @@ describe("promotion", () => {
     expect(readdirSync(outside)).toEqual([]);
   });
 
-  it("keeps the questions and the draft as they were when the code changes meanwhile", async () => {
+  it("keeps the map, the questions and the draft as they were, and pays nothing, when the code changes meanwhile", async () => {
     const { result, op, root, server } = await drafting(
       { writer_stories: forgetting("Follow a refund") },
       { "a.js": "let a;\n" },
     );
     write(root, { "app.js": 'const app = require("express")();\napp.get("/orders", list);\n' });
     const paid = server.calls.length;
-    expect((await op("resume")).requests).toEqual(result.requests);
-    expect(server.calls.slice(paid).filter(({ system }) => !/role: .*explorer|explorer/i.test(system))).toEqual([]);
+    const { requests, facts, summary, artifacts } = result;
+    expect(await op("resume")).toMatchObject({ requests, facts, summary, artifacts });
+    expect(server.calls.slice(paid)).toEqual([]);
   });
 
-  it("sets aside what the user wrote in the draft instead of losing it", async () => {
+  it("sets aside what the user wrote in the draft, each time, instead of losing it", async () => {
     const { result, op, root, read } = await drafting();
     write(root, { ".work/05_user_stories.md": `${read()}\nMy note\n` });
-    expect((await op.approve(result)).warnings).toEqual([expect.stringContaining("05_user_stories.edited.md")]);
+    expect((await op("resume")).warnings).toEqual([expect.stringContaining("05_user_stories.edited.md")]);
+    write(root, { ".work/05_user_stories.md": `${read()}\nAnother\n` });
+    expect((await op.approve(result)).warnings).toEqual([expect.stringContaining("05_user_stories.edited-2.md")]);
     expect(read(".work/05_user_stories.edited.md")).toContain("My note");
+    expect(read(".work/05_user_stories.edited-2.md")).toContain("Another");
   });
 });

@@ -37,7 +37,7 @@ export function resultText(result: Summed, say: Say): string[] {
   const map = result.facts.length > 0 && (leadsWithMap || result.command === "explore") ? mapText(result, say) : [];
   return [
     ...(leadsWithMap && map.length > 0 ? [say("MAP", "コードの概要"), ...map, ""] : []),
-    verdict,
+    ...(verdict ? [verdict] : []),
     ...(leadsWithMap ? [] : map),
     ...notes.map((note) => `  ${oneLine(note)}`),
     ...reviewText(result, say),

@@ -9,7 +9,7 @@ import type { Run } from "../../run/run.js";
 import type { ApprovalRequest } from "../../run/state.js";
 import { MB, readText } from "../../text/file.js";
 import { maskSecrets } from "../../text/secrets.js";
-import { editedName } from "./edits.js";
+import { editedNames } from "./edits.js";
 
 export const QUESTION_KEY = "question/";
 
@@ -51,7 +51,13 @@ export async function takeWrittenAnswers(run: Run, warn: (message: string) => vo
   const own = ["runs", run.id, QUESTIONS];
   // Until the run has written its form, the one at the top is another's, though it may have lost its mark.
   if (!existsSync(work.path(...own))) return;
-  for (const name of [own, [QUESTIONS], [editedName(QUESTIONS)]]) {
+  for (const name of [
+    own,
+    [QUESTIONS],
+    ...editedNames(work, QUESTIONS)
+      .toReversed()
+      .map((it) => [it]),
+  ]) {
     const [path, shown] = [work.path(...name), work.shown(...name)];
     if (openQuestions(run.state).size === 0 || !existsSync(path) || !work.believes(path)) continue;
     const file = readText(path, shown, MB);

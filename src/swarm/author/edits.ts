@@ -1,12 +1,19 @@
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { writeWhole } from "../../log/atomic.js";
 import { attempt } from "../../log/owner.js";
 import { decode } from "../../text/decode.js";
 import { maskSecrets } from "../../text/secrets.js";
 import type { Project } from "../project.js";
 
-export function editedName(name: string): string {
-  return name.replace(/(?:\.[^./]*)?$/, ".edited$&");
+function editedName(name: string, n: number): string {
+  return name.replace(/(?:\.[^./]*)?$/, `.edited${n > 1 ? `-${n}` : ""}$&`);
+}
+
+/** The versions of a file that have been set aside, the oldest first. */
+export function editedNames(work: Project["work"], name: string): string[] {
+  const names: string[] = [];
+  while (existsSync(work.path(editedName(name, names.length + 1)))) names.push(editedName(name, names.length + 1));
+  return names;
 }
 
 /** People write in questions and drafts. Before one is replaced, a version that no run wrote is set aside. */
@@ -16,8 +23,10 @@ export function keepEdits({ work, say, warn }: Project, name: string): void {
   if (!bytes) return;
   const text = maskSecrets(decode(bytes) ?? "");
   if (work.runIds().findLast((id) => read("runs", id, name)?.toString() === text)) return;
-  writeWhole(work.path(editedName(name)), bytes);
-  const [shown, kept] = [work.shown(name), work.shown(editedName(name))];
+  const earlier = editedNames(work, name);
+  const copy = earlier.find((it) => read(it)?.equals(bytes)) ?? editedName(name, earlier.length + 1);
+  writeWhole(work.path(copy), bytes);
+  const [shown, kept] = [work.shown(name), work.shown(copy)];
   warn(
     say(
       `${shown} had edits that this run did not use. They are kept in ${kept}.`,

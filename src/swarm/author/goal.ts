@@ -1,32 +1,33 @@
 /** A run from a goal, or from the code: every phase, in order. */
-import { existsSync } from "node:fs";
-import { join } from "node:path";
-import { filesMatching } from "../../checks/review/patterns.js";
-import { partsOf, type SendBack } from "../../draft/remarks.js";
-import { type Draft, emptyDraft } from "../../draft/shapes.js";
+import { emptyDraft } from "../../draft/shapes.js";
 import { InputError } from "../../errors.js";
+import type { Context } from "../../reduce/settle.js";
 import { sourceFile } from "../../repo/cite.js";
 import { modeOf } from "../../repo/scope.js";
-import { type Heading, storiesDocument, storyMap } from "../../report/draft.js";
 import type { Document } from "../../spec/document.js";
 import { readMarkdown } from "../../spec/markdown.js";
-import { fold } from "../../text/strings.js";
-import { accept } from "../accept.js";
 import { readBaseline } from "../baseline-file.js";
-import { explore, organize, type Reviewed, review } from "../phases.js";
+import type { Outcome } from "../jobs.js";
+import { explore, organize } from "../phases.js";
+import { hasMapReport } from "../publish.js";
 import { goalOf, type Wish } from "../request.js";
 import { loadRequirements } from "../requirements.js";
 import type { Job, Scene } from "../scene.js";
-import type { Subjects } from "../subjects.js";
 import { type Ground, knownIn } from "./ground.js";
 import { interview } from "./interview.js";
-import { type Author, refine } from "./loop.js";
+import { refine } from "./loop.js";
 import { authoredOf, STORIES, untilHalted } from "./outcome.js";
-import { plan } from "./planning.js";
-import { castOf, once, openStudio, type Studio } from "./studio.js";
-import { write } from "./writing.js";
+import { StoryAuthor } from "./story-author.js";
+import { castOf, once, openStudio } from "./studio.js";
 
-const FOLDER = "docs/requirements";
+interface Start {
+  readonly ground: Ground;
+  /** The highest story number that the project has. */
+  readonly issued: number;
+  readonly mode: string;
+  /** The rest of the map: its facts are in the ground. */
+  readonly context?: Context;
+}
 
 /** Refuses what could not end well, before anything is spent, and gives the work to do. */
 export async function prepareGoal(scene: Scene, wish: Wish) {
@@ -43,18 +44,11 @@ export async function prepareGoal(scene: Scene, wish: Wish) {
   return (job: Job) => runGoal(job, wish, documents);
 }
 
-async function runGoal(job: Job, wish: Wish, existing: readonly Document[]) {
-  const explored = await explore(job);
-  const { status, envelopes } = explored.result;
-  // What is asked and written rests on the map for the rest of the run, so half a map will not do.
-  if (explored.budgetStops.length > 0 || (status === "blocked" && envelopes.length > 0)) return { explored };
-  const { value: start, event } = await once(job, { key: "ground", type: "draft.begun", actor: "system" }, () => {
-    const { facts, open_questions } = explored.result;
-    const ground: Ground = { goal: goalOf(wish, job.say), facts, open_questions, known: knownIn(existing) };
-    const parents = [job.run.state.started?.id ?? [], explored.event].flat();
-    return { value: { ground, issued: lastStoryNumber(existing), mode: modeOf(job.repo) }, parents };
-  });
-  const studio = openStudio(job, start.ground, event);
+async function runGoal(job: Job, wish: Wish, existing: readonly Document[]): Promise<Outcome> {
+  const { begun, ...map } = await begin(job, wish, existing);
+  if (!begun) return map;
+  const start = begun.value;
+  const studio = openStudio(job, start.ground, begun.event);
   const author = new StoryAuthor(studio, emptyDraft(start.issued), start.mode, wish.fromCode === true);
 
   const reached = await untilHalted(async () => {
@@ -65,7 +59,7 @@ async function runGoal(job: Job, wish: Wish, existing: readonly Document[]) {
 
   const { reviewed } = author;
   const authored = authoredOf(studio, reached, author.papers(reached.promoted !== undefined), author.changes());
-  if (!reached.promoted || !reviewed) return { explored, reviewed, authored };
+  if (!reached.promoted || !reviewed) return { ...map, reviewed, authored };
   const documents = author.changes().map(({ path, after }) => readMarkdown(sourceFile(path, after)));
   const findings = reviewed.result.findings.map((finding) => ({
     ...finding,
@@ -77,117 +71,34 @@ async function runGoal(job: Job, wish: Wish, existing: readonly Document[]) {
     findings,
     parents: [reached.promoted],
   });
-  return { explored, reviewed, authored, organized };
+  return { ...map, reviewed, authored, organized };
 }
 
-/** New stories are numbered on from the project's, so that an id names one story wherever it is quoted. */
+/** The map is taken once. A resumed run does not explore again, as nothing would use what it paid for. */
+async function begin(job: Job, wish: Wish, existing: readonly Document[]) {
+  const earlier = job.run.recall<Start>("ground", null);
+  if (earlier?.value.context && hasMapReport(job)) {
+    const { context, ground } = earlier.value;
+    return { begun: earlier, mapped: { result: { ...context, facts: ground.facts }, event: earlier.event } };
+  }
+  const explored = await explore(job);
+  const { status, envelopes, facts, open_questions } = explored.result;
+  // What is asked and written rests on the map for the rest of the run, so half a map will not do.
+  if (explored.budgetStops.length > 0 || (status === "blocked" && envelopes.length > 0)) return { explored };
+  const begun = await once<Start>(job, { key: "ground", type: "draft.begun", actor: "system" }, () => ({
+    value: {
+      ground: { goal: goalOf(wish, job.say), facts, open_questions, known: knownIn(existing) },
+      issued: lastStoryNumber(existing),
+      mode: modeOf(job.repo),
+      context: { ...explored.result, facts: [], envelopes: envelopes.map((it) => ({ ...it, facts: [] })) },
+    },
+    parents: [job.run.state.started?.id ?? [], explored.event].flat(),
+  }));
+  return { begun, explored };
+}
+
+/** New stories are numbered on from the project's, withdrawn ones too, so that an id names one story wherever it is quoted. */
 function lastStoryNumber(documents: readonly Document[]): number {
-  const numbers = documents.flatMap(({ stories }) => stories.map(({ id }) => /^US-(\d{1,5})$/i.exec(id ?? "")?.[1]));
-  return numbers.reduce((most, digits) => Math.max(most, Number(digits ?? 0)), 0);
-}
-
-/** Holds the draft of a new document. */
-class StoryAuthor implements Author {
-  /** Where it is to go. Blank until the stories are written. */
-  path = "";
-  /** Of the draft as it stands. */
-  reviewed: Reviewed | undefined;
-
-  constructor(
-    private readonly studio: Studio,
-    private draft: Draft,
-    private readonly mode: string,
-    private readonly fromCode: boolean,
-  ) {}
-
-  async begin(): Promise<void> {
-    const { studio, fromCode } = this;
-    this.draft = await plan(studio, this.draft, {
-      open: { stories: [], nfrs: [], framing: true },
-      remarks: [],
-      fromCode,
-    });
-    const stories = this.draft.stories.items.map(({ id }) => id);
-    this.draft = await write(studio, this.draft, { stories, nfrs: [], remarksOn: () => [] });
-    const name = () => freePath(studio.job, this.draft.title);
-    this.path = (
-      await studio.job.run.step("draft/path", null, name, { actor: "system", parents: studio.latest })
-    ).value;
-  }
-
-  async revise({ phase, remarks, doubts }: SendBack): Promise<void> {
-    const { studio, fromCode } = this;
-    const document = this.#document();
-    const touched = remarks.map((remark) => ({ remark, ...partsOf(remark, document) }));
-    const heavy = touched.filter(({ remark }) => !remark.isLight);
-    const told = heavy.map(({ remark }) => remark);
-    const open = {
-      stories: [...new Set(heavy.flatMap(({ stories }) => stories))],
-      nfrs: [...new Set(heavy.flatMap(({ nfrs }) => nfrs))],
-      framing: heavy.some(({ framing }) => framing),
-    };
-    if (phase === 2) await interview(studio, { remarks: told, doubts });
-    // Only the planner can change the framing or drop a story, whichever phase the finding names.
-    const replans = phase <= 3 || open.framing || told.some(({ category }) => category === "duplicate");
-    const general = remarks.filter(({ places }) => places.length === 0);
-    const mapped = replans
-      ? await plan(studio, this.draft, { open, remarks: [...new Set([...general, ...told])], fromCode })
-      : this.draft;
-
-    const isNew = (id: string) => !this.draft.stories.items.some((story) => story.id === id);
-    const concerns = (story: string | null, { stories, nfrs, lacksNfrs }: (typeof touched)[number]) =>
-      story === null ? lacksNfrs || nfrs.length > 0 : stories.includes(story);
-    this.draft = await write(studio, mapped, {
-      stories: mapped.stories.items.flatMap(({ id }) => (isNew(id) || open.stories.includes(id) ? id : [])),
-      nfrs: heavy.some((it) => concerns(null, it)) ? open.nfrs : undefined,
-      remarksOn: (story) => touched.flatMap((it) => (concerns(story, it) ? it.remark : [])),
-    });
-    this.reviewed = undefined;
-  }
-
-  async review(): Promise<Reviewed> {
-    const { job, ground } = this.studio;
-    const document = this.#document();
-    const { file } = document;
-    const subjects: Subjects = {
-      ...{ documents: [document], gaps: [], found: true, covers: (path) => path === file.path },
-      read: (path) => (path === file.path ? file : job.repo.read(path)),
-      filesFor: ({ subject, files }) =>
-        subject === "requirements" && filesMatching([{ path: this.path }], files).length > 0 ? [file] : [],
-    };
-    // Without its subjects, a review is not remembered as the project's last one.
-    this.reviewed = { ...accept(job, subjects, await review(job, subjects, ground.facts)), subjects: undefined };
-    return this.reviewed;
-  }
-
-  changes() {
-    return this.path ? [{ path: this.path, before: null, after: this.#text("Approved") }] : [];
-  }
-
-  papers(isApproved: boolean) {
-    const { asked, job } = this.studio;
-    if (this.draft.stories.items.length === 0) return [];
-    const map = { name: "04_story_map.md", type: "story_map", text: storyMap(this.draft, asked, job.say) };
-    const text = this.#text(isApproved ? "Approved" : "In Review");
-    return this.path ? [map, { name: STORIES, type: "user_stories", text }] : [map];
-  }
-
-  #text(status: Heading["status"]): string {
-    return storiesDocument(this.draft, { status, mode: this.mode, asked: this.studio.asked }, this.studio.job.say);
-  }
-
-  #document(): Document {
-    return readMarkdown(sourceFile(this.studio.job.work.shown(STORIES), this.#text("In Review")));
-  }
-}
-
-/** Named after the title, with a number if that name is taken. */
-function freePath({ root }: Job, title: string): string {
-  const words = fold(title).match(/[\p{L}\p{N}]+/gu) ?? [];
-  const stem = [...words.slice(0, 6).join("-")].slice(0, 50).join("");
-  for (let n = 1; ; n++) {
-    // With an ending of its own, no title can make it pass for a template or a README, which are never read.
-    const path = `${FOLDER}/${[stem, "stories", n > 1 && n].filter(Boolean).join("-")}.md`;
-    if (!existsSync(join(root, path))) return path;
-  }
+  const ids = documents.flatMap(({ file }) => [...file.text.matchAll(/(?<![\w-])US-(\d{1,5})(?!\w)/gi)]);
+  return ids.reduce((most, [, digits]) => Math.max(most, Number(digits)), 0);
 }

@@ -58,7 +58,11 @@ export function groundBlocks({ ground, asked }: Pick<Studio, "ground" | "asked">
 }
 
 /** Numbered, so that a second try at the same faults is not answered from the cache. */
-export function remarkBlocks({ sendBacks }: Pick<Studio, "sendBacks">, remarks: readonly Remark[]): string[] {
+export function remarkBlocks(
+  { sendBacks }: Pick<Studio, "sendBacks">,
+  remarks: readonly Remark[],
+  allowance = 6000,
+): string[] {
   const lines = remarks.map(({ text, places: [place] }) => `- ${text}${place ? ` (at: ${place.quote})` : ""}`);
-  return digestBlock(`findings, round ${sendBacks}`, lines, 6000);
+  return digestBlock(`findings, round ${sendBacks}`, lines, allowance);
 }

@@ -21,7 +21,7 @@ function interviewBrief(
       [
         ...groundBlocks(studio, background),
         ...digestBlock("open questions of the swarms", [...doubts, ...studio.ground.open_questions], background / 2),
-        ...remarkBlocks(studio, remarks),
+        ...remarkBlocks(studio, remarks, background * 2),
       ].join("\n\n"),
     reply: () => REPLY,
   };

@@ -25,20 +25,17 @@ export interface Author {
 /** A person's yes to a draft, or nothing if they said no. */
 type Ending = { readonly promoted: string | undefined };
 
+/** A send-back, and the draft that it was about. */
+type Round = { readonly back: SendBack; readonly digest: string };
+
 /** Goes round until the draft is promoted or given up. Gives the event of the promotion. */
 export async function refine(studio: Studio, author: Author): Promise<string | undefined> {
-  let last: { back: SendBack; digest: string } | undefined;
+  let last: Round | undefined;
   let inARow = 0;
   for (;;) {
     const digest = sha256(JSON.stringify(author.changes()));
     const isStuck = (blocking: readonly string[]) =>
-      inARow >= MAX_SEND_BACKS
-        ? "limit"
-        : last &&
-            (last.digest === digest ||
-              (last.back.blocking.length > 0 && last.back.blocking.every((it) => blocking.includes(it))))
-          ? "no_progress"
-          : undefined;
+      inARow >= MAX_SEND_BACKS ? "limit" : last && mendedNothing(last, digest, blocking) ? "no_progress" : undefined;
     // A draft that was sent back is not judged again, whatever has become of the config.
     const key = `draft-${studio.sendBacks}/send-back`;
     let sent = studio.job.run.recall<SendBack>(key, null);
@@ -55,6 +52,10 @@ export async function refine(studio: Studio, author: Author): Promise<string | u
     studio.latest = [sent.event];
     await author.revise(sent.value);
   }
+}
+
+function mendedNothing({ back, digest }: Round, now: string, blocking: readonly string[]): boolean {
+  return digest === now || (back.blocking.length > 0 && back.blocking.every((it) => blocking.includes(it)));
 }
 
 async function judge(
@@ -80,11 +81,12 @@ async function judge(
     return { isApproved: request.state === "approved", option, remarks };
   };
 
+  const found = remarksOf(result.findings, reviewed.scope?.documents ?? []);
   const phase = result.gate.return_phase;
   if (phase !== null) {
     const rejecting = blockingFindings(result.findings, result);
     const blocking = rejecting.map(({ fingerprint }) => fingerprint);
-    const back = { phase, blocking, remarks: remarksOf(result.findings), doubts: result.open_questions };
+    const back = { phase, blocking, remarks: found, doubts: result.open_questions };
     const cause = isStuck(blocking);
     if (!cause) return { ...back, by: "gate" };
     const { isApproved, option, remarks } = await ask(DECISION_KEY, stuckWording(cause, rejecting, job.say), CHOICES);
@@ -97,8 +99,10 @@ async function judge(
   const changes = author.changes();
   if (changes.length === 0) return { promoted: undefined };
   const { isApproved, remarks } = await ask(PROMOTION_KEY, approvalWording(changes, result.gate, job.say));
-  if (!isApproved && remarks.length > 0) return { phase: 3, blocking: [], remarks, doubts: [], by: "person" };
-  if (!isApproved) return { promoted: undefined };
+  if (!isApproved && remarks.length === 0) return { promoted: undefined };
+  // The comment may well be "mend those findings", so the writer is told them. They open nothing themselves.
+  const known = found.map((remark) => ({ ...remark, isLight: true }));
+  if (!isApproved) return { phase: 3, blocking: [], remarks: [...remarks, ...known], doubts: [], by: "person" };
   const { event } = await once(job, { key: `promote/${digest}`, type: "draft.promoted", actor: "user" }, () => {
     promote(job, changes);
     const payload = { paths: changes.map(({ path }) => path), patch_sha256: sha256(patchOf(changes)) };

@@ -4,7 +4,7 @@ import type { Draft, Open } from "../../draft/shapes.js";
 import type { Evidence, Fact } from "../../reduce/shapes.js";
 import { checkCitation } from "../../repo/evidence.js";
 import { clip } from "../../text/strings.js";
-import { type Brief, dataBlock, replyShape } from "../brief.js";
+import { type Brief, dataBlock, digestBlock, replyShape } from "../brief.js";
 import type { Scene } from "../scene.js";
 import { groundBlocks, remarkBlocks } from "./ground.js";
 import { castOf, checkedBy, commission, Halt, once, type Studio } from "./studio.js";
@@ -28,8 +28,8 @@ function behaviourIn(facts: readonly Fact[]): Fact[] {
   return [of("endpoint", "page", "operation"), of("entity", "rule", "state")].find((it) => it.length > 0) ?? cited;
 }
 
-export function mapLines({ epics, stories, personas }: Draft): string[] {
-  return stories.items.map(({ id, epic, title, persona, want, benefit, priority, depends_on, answers }) => {
+export function mapLines({ epics, stories, personas }: Draft, shown = stories.items): string[] {
+  return shown.map(({ id, epic, title, persona, want, benefit, priority, depends_on, answers }) => {
     const names = {
       epic: epics.find((it) => it.id === epic)?.title,
       persona: personas.find((it) => it.id === persona)?.name,
@@ -61,13 +61,16 @@ function planBrief(
   const { open, remarks, fromCode } = planning;
   const { title, overview, personas, non_goals, metrics } = draft;
   const isFirst = draft.stories.items.length === 0;
-  const cited = draft.stories.items.map(({ id, evidence }) => JSON.stringify({ key: id, evidence }));
-  const current = [
-    dataBlock(
-      "the map",
-      [JSON.stringify({ title, overview, personas, non_goals, metrics }), ...mapLines(draft)].join("\n"),
-    ),
-    ...(fromCode ? [dataBlock("what its stories cite", cited.join("\n"))] : []),
+  const [opened, others] = [true, false].map((is) =>
+    draft.stories.items.filter(({ id }) => open.stories.includes(id) === is),
+  );
+  // Where the map does not fit, the stories that may change come first.
+  const shown = [...(opened ?? []), ...(others ?? [])];
+  const framing = JSON.stringify({ title, overview, personas, non_goals, metrics });
+  const cited = shown.map(({ id, evidence }) => JSON.stringify({ key: id, evidence }));
+  const current = (background: number) => [
+    ...digestBlock("the map", [framing, ...mapLines(draft, shown)], background * 3),
+    ...(fromCode ? digestBlock("what its stories cite", cited, background) : []),
     dataBlock(
       "open to change",
       [...open.stories, ...(open.framing ? ["overview, personas, non_goals, metrics"] : [])].join(", "),
@@ -82,8 +85,8 @@ function planBrief(
       [
         ...groundBlocks(studio, background),
         ...(facts.length > 0 ? [dataBlock("what the code does", facts.map(factLine).join("\n"))] : []),
-        ...(isFirst ? [] : current),
-        ...remarkBlocks(studio, remarks),
+        ...(isFirst ? [] : current(background)),
+        ...remarkBlocks(studio, remarks, background * 2),
       ].join("\n\n"),
     reply: () => checkedBy(REPLY, (reply) => withMap(draft, reply, rulesOf(scene, studio, draft, planning))),
   };

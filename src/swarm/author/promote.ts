@@ -85,10 +85,11 @@ function withSecrets(after: string, masked: string, raw: string): string {
     .join("\n");
 }
 
-/** With the line ends and byte order mark that the file had. Shift_JIS and Windows-1252 become UTF-8. */
+/** With the byte order mark and the usual line end that the file had. Shift_JIS and Windows-1252 become UTF-8. */
 function savedLike(old: Buffer, text: string): Buffer {
   const wide = { fffe: "le", feff: "be" }[old.toString("hex", 0, 2)];
-  const ended = old.includes("\r") ? text.replaceAll("\n", "\r\n") : text;
+  const count = (end: RegExp) => old.toString("latin1").match(end)?.length ?? 0;
+  const ended = count(/\r\0?\n/g) * 2 > count(/\n/g) ? text.replaceAll("\n", "\r\n") : text;
   if (!wide) return Buffer.from(old.toString("hex", 0, 3) === "efbbbf" ? `\uFEFF${ended}` : ended);
   const bytes = Buffer.from(`\uFEFF${ended}`, "utf16le");
   return wide === "be" ? bytes.swap16() : bytes;
