@@ -69,6 +69,8 @@ async function decision({ context, request: { id, options }, say }: Asking, type
   else if (option === undefined) return false;
   else {
     const comment = option === options[0] && (await promptLine(say("Any advice? > ", "助言があれば入力 > ")));
+    // Ctrl-C is no wish to pay for more rounds.
+    if (comment === undefined) return false;
     await operations.approve.call(context, { ids: [id], option, comment: comment || undefined });
   }
   return true;

@@ -74,8 +74,7 @@ function choicesIn(lines: readonly string[], options: readonly string[]): Choice
     if (box !== undefined) {
       above = { isTicked: tick.trim() !== "", option: options[Number(number) - 1], words };
       boxes.push(above);
-    } else if (line && above?.option && lettersOf(above.option).startsWith(lettersOf(`${above.words} ${line}`))) {
-      // An editor has wrapped the option.
+    } else if (above?.option && isWrapped(above.option, above.words, line)) {
       above.words += ` ${line}`;
     } else {
       above = undefined;
@@ -96,6 +95,11 @@ function tickedChoice(written: string, option: string | undefined, options: read
   const rest = option !== undefined && words.startsWith(option) ? words.slice(option.length) : "";
   if (/^[^\p{L}\p{N}]/u.test(rest)) return [{ option, comment: plain(rest.replace(/^[ ,;:、。–—-]+/, "")) }];
   return words.trim() ? [choiceOf(words, options)] : [];
+}
+
+/** Whether a line is only the rest of an option, which an editor has wrapped. */
+function isWrapped(option: string, start: string, line: string): boolean {
+  return /[\p{L}\p{N}]/u.test(line) && lettersOf(option).startsWith(lettersOf(`${start} ${line}`));
 }
 
 /** What stays of a text, however an editor escapes or wraps it. */

@@ -4,7 +4,7 @@ import { isDependency } from "./keys.js";
 import type { Plan, PlanNode } from "./shapes.js";
 
 /** Each item after those that `before` gives for it, and otherwise as listed. A cycle is cut where it closes. */
-export function ordered<T>(items: Iterable<T>, before: (item: T) => Iterable<T>, seen = new Set<T>()): T[] {
+function ordered<T>(items: Iterable<T>, before: (item: T) => Iterable<T>, seen = new Set<T>()): T[] {
   const order: T[] = [];
   const stack: { item: T; rest: Iterator<T> }[] = [];
   const enter = (item: T) => {

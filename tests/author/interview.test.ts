@@ -42,6 +42,10 @@ describe("the questions that are put", () => {
     expect(fresh(question, options).questions).toMatchObject([{ id: "Q-002", question }]);
   });
 
+  it("is not begun for a blank goal, nor is the standing job in its place", async () => {
+    await expect(using(project(), await authorServer())("run", { goal: " " })).rejects.toThrow("The goal is blank");
+  });
+
   it("puts four at a time, for three rounds at most", async () => {
     let n = 0;
     const server = await authorServer({

@@ -45,14 +45,14 @@ export const JOBS = {
     text: (output, ...rest) => (output.tasks ? answerText(output, rest[0]) : result.text(output, ...rest)),
   },
   answer: {
-    text: ({ answered, requests }, say) => [
+    text: ({ run_id, answered, requests }, say) => [
       ...answered.map(({ question, answer }) => oneLine(`${question}: ${answer ?? say("undecided", "未定")}`)),
       ...(requests.length > 0
         ? [say("Still open:", "未回答:"), ...requests.flatMap((request) => requestText(request, say))]
         : [
             say(
-              "All are answered. `animaworks resume` goes on.",
-              "すべて回答済みです。`animaworks resume` で続行します。",
+              `All are answered. \`animaworks resume ${run_id}\` goes on.`,
+              `すべて回答済みです。\`animaworks resume ${run_id}\` で続行します。`,
             ),
           ]),
     ],

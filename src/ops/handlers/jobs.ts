@@ -10,6 +10,9 @@ import { checkedText } from "./text.js";
 type WithFiles = RunOptions & { files: string[] };
 
 export function run(driver: Driver, { goal, fromCode, ...options }: RunOptions & Wish) {
+  // Most likely an unset variable, and the standing job is not what was meant.
+  if (goal?.trim() === "" && !fromCode)
+    throw new InputError("usage", "The goal is blank. Say what is wanted, or leave it out to review the project.");
   return startJob(driver, { command: "run", goal: goal?.trim() ? checkedText(goal) : undefined, fromCode }, options);
 }
 

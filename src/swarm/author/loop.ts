@@ -12,7 +12,7 @@ import { Halt, once, type Studio } from "./studio.js";
 
 const MAX_SEND_BACKS = 3;
 export const DECISION_KEY = "decision/";
-export const PROMOTION_KEY = "promotion/";
+const PROMOTION_KEY = "promotion/";
 
 /** Whoever holds a draft. */
 export interface Author {

@@ -63,10 +63,14 @@ export function promote({ root, say }: Project, changes: readonly Change[]): voi
       const text = savedLike(bytes, withSecrets(after, masked, now));
       return [() => writeWhole(realpathSync(given), text, { durable: true, mode: statSync(given).mode })];
     }
+    const undo =
+      before === null
+        ? say("It was not there then: move it away", "別の場所へ移して")
+        : say("Put it back as it was", "元に戻して");
     gaps.push(
       say(
-        `${path} has changed since the draft was made, so nothing was written. Put it back as it was and resume, or start again to work from it as it is now.`,
-        `${path} は下書きの作成後に変更されたため、何も書き込んでいません。元に戻して再開するか、現在の内容をもとに最初からやり直してください。`,
+        `${path} has changed since the draft was made, so nothing was written. ${undo} and resume, or start again to work from it as it is now.`,
+        `${path} は下書きの作成後に変更されたため、何も書き込んでいません。${undo}再開するか、現在の内容をもとに最初からやり直してください。`,
       ),
     );
     return [];
