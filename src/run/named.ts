@@ -12,10 +12,13 @@ export interface Named {
   readonly path: string;
 }
 
+/** The events that bring nodes into the plan. */
+const NODE_EVENTS = ["diff.applied", "stories.synced", "plan.imported", "node.added"];
+
 /** Enough to say that a prefix is ambiguous. */
 const MAX_FITTING = 10;
 
-/** The event that stands for a finding, a story, a question, a report, a diff or an event of this name. Earlier logs come first. */
+/** The event that stands for a finding, a story, a question, a node, a report, a diff or an event of this name. Earlier logs come first. */
 export function findNamed(name: string, paths: readonly string[], warn: (message: string) => void): Named {
   const wanted = name.trim().toLowerCase().replaceAll("\\", "/");
   const fitting = new Map<string, Named>();
@@ -52,7 +55,7 @@ export function findNamed(name: string, paths: readonly string[], warn: (message
 
 /** A finding, diff or answer may be large enough to be stored beside the log. If that copy is lost, `verify` says so. */
 export function unfolded(path: string, event: LogEvent): LogEvent {
-  const isWanted = ["finding.recorded", "diff.proposed", "task.completed"].includes(event.type);
+  const isWanted = ["finding.recorded", "diff.proposed", "task.completed", ...NODE_EVENTS].includes(event.type);
   return (isWanted && attempt(() => withLargeFields(path, event))) || event;
 }
 
@@ -62,6 +65,10 @@ function bears({ type, payload }: LogEvent, wanted: string): boolean {
     return String(payload.finding_id).toLowerCase() === wanted || fingerprint === wanted;
   }
   if (type === "story.written") return String(payload.story_id).toLowerCase() === wanted;
+  if (NODE_EVENTS.includes(type)) {
+    const { nodes } = isRecord(payload.added) ? payload.added : payload;
+    return Array.isArray(nodes) && nodes.some((node) => isRecord(node) && String(node.id).toLowerCase() === wanted);
+  }
   if (type === "requirement.created") return String(payload.key).toLowerCase() === `question/${wanted}`;
   if (type !== "report.written") return false;
   if (wanted === "answer") return String(payload.name).startsWith("tasks/");

@@ -188,7 +188,8 @@ describe("run --from-code", () => {
       },
     });
     const op = using(bookshop(), server);
-    const { draft, facts, warnings } = await op("run", { fromCode: true });
+    const offered = await op("run", { fromCode: true });
+    const { draft, facts, warnings } = offered;
     const [{ path, line }] = facts.find(({ key }) => key === "POST /api/orders").evidence;
     expect(draft.change.match(/#### US.*/g)).toEqual(["#### US-008: Order"]);
     expect(draft.change).toContain(`**Traceability:** [\`${path}:${line}\`]`);
@@ -198,6 +199,8 @@ describe("run --from-code", () => {
     expect((await op("why", { id: "US-008" })).story.flatMap(({ details }) => details).join()).toContain(
       `${path}:${line}`,
     );
+    await op.approve(offered);
+    expect(await op("plan")).toMatchObject({ nodes: [{ id: "US-008", status: "DONE" }], ready: [] });
   });
 
   it("refuses a project with no code", async () => {

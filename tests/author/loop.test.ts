@@ -121,7 +121,7 @@ describe("the send-back loop", () => {
     await op("answer", { words: ["1"] });
     expect(await op("resume")).toMatchObject({ gate_decision: { result: "pass" }, requests: [{ kind: "promotion" }] });
     expect(server.of("writer_stories").filter(isSentBack)).toEqual([]);
-    expect(block(server.of("writer_nfrs")[1], "answers")).toEqual([`Q-001 ${question.question} → 500 ms`]);
+    expect(block(server.of("writer_nfrs").at(-1), "answers")).toEqual([`Q-001 ${question.question} → 500 ms`]);
     expect(read()).toMatch(/- Exchanges.*NFR-004/s);
     for (const id of ["US-001", "US-002"]) expect(read()).toContain(section(first, id).trimEnd());
   });
@@ -223,6 +223,13 @@ describe("the send-back loop", () => {
     expect(read().match(/^#### US.*/gm)).toEqual(["#### US-001: Request a return", "#### US-002: Follow a refund"]);
   });
 
+  it("asks the writer again if it gives no non-functional requirement", async () => {
+    const { read } = await drafting({
+      writer_nfrs: ({ text }, reply) => (text.includes("at least one requirement") ? reply : { nfrs: [] }),
+    });
+    expect(read()).toContain("NFR-004");
+  });
+
   it("deals the epics among all the writers", async () => {
     const animas = { boss: { supervisor: null }, hand: { supervisor: "boss" } };
     for (const name of ["w1", "w2"]) animas[name] = { supervisor: "boss", speciality: name, role: "writer" };
@@ -254,6 +261,14 @@ describe("promotion", () => {
     ).toEqual(["US-002"]);
     expect(next.requests[0].id).not.toBe(result.requests[0].id);
     expect(next.draft.change).toContain("I can plan my month");
+  });
+
+  it("is approved once however often it is approved, and cannot then be rejected", async () => {
+    const { result, op } = await drafting();
+    const ids = [result.requests[0].id];
+    const decided = [await op("approve", { ids }), await op("approve", { ids })];
+    expect(decided.map(({ requests }) => requests.length)).toEqual([1, 0]);
+    await expect(op("reject", { ids })).rejects.toThrow("approved, not pending");
   });
 
   it("never overwrites a file that appeared meanwhile, and goes on once it is moved", async () => {

@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { VIEWS } from "../../src/cli/views/index.js";
 import { sayIn } from "../../src/text/locale.js";
 import { journalAt } from "../log/support.js";
-import { CLEAN, STORIES } from "../support/cli.js";
+import { bookshop, CLEAN, STORIES } from "../support/cli.js";
 import { project, write } from "../support/project.js";
 import { modelServer, send } from "../support/server.js";
 import { busyModel, MODEL, notesApp, ofType, opsIn, UPHELD } from "./support.js";
@@ -44,6 +44,14 @@ test("a diff leads from the plan's log to the run that proposed it and the findi
   expect((await ops("why", { id: why.descendants[0] })).ancestors).toContain(started.id);
   const effects = await ops("why", { id: started.id, direction: "descendants" });
   expect(effects.descendants).toEqual(expect.arrayContaining([why.event_id, ...why.descendants]));
+});
+
+test("a node that a diff made leads to that diff and the goal", async () => {
+  const ops = opsIn(bookshop());
+  const { diffs } = await ops("run");
+  await ops("approve", { ids: [diffs.find(({ type }) => type === "decomposition").diff_id] });
+  const told = kinds(await ops("why", { id: "US-003.1" }));
+  expect([told[0], ...told.slice(-2)]).toEqual(["goal", "diff", "diff approved"]);
 });
 
 test("every report of a run that found nothing leads to the goal, by any of its names", async () => {

@@ -144,6 +144,12 @@ async function decide(
   for (const id of new Set(named)) {
     const run_id = runOf.get(id);
     if (run_id === undefined) continue;
+    const state = approved ? "approved" : "rejected";
+    // The same bare decision again changes nothing, as with a diff. Any other would contradict the log.
+    if (option === undefined && comment === undefined && asked.some((it) => it.id === id && it.state === state)) {
+      warn(`${id} is ${state} already.`);
+      continue;
+    }
     await new Run(work, run_id, warn).send({
       type: "resolve_approval",
       request_id: id,
@@ -152,7 +158,7 @@ async function decide(
       comment,
       actor: "user",
     });
-    requests.push({ id, run_id, state: approved ? "approved" : "rejected" });
+    requests.push({ id, run_id, state });
   }
   return { diffs, requests, warnings };
 }

@@ -1,4 +1,5 @@
 /** A run from a goal, or from the code: every phase, in order. */
+import { Backlog } from "../../backlog/backlog.js";
 import { emptyDraft } from "../../draft/shapes.js";
 import { InputError } from "../../errors.js";
 import type { Context } from "../../reduce/settle.js";
@@ -65,6 +66,7 @@ async function runGoal(job: Job, wish: Wish, existing: readonly Document[]): Pro
     ...finding,
     evidence: finding.evidence.map((it) => (it.path === job.work.shown(STORIES) ? { ...it, path: author.path } : it)),
   }));
+  if (wish.fromCode) await markDone(job, documents, reached.promoted);
   const organized = await organize(job, {
     documents,
     facts: start.ground.facts,
@@ -72,6 +74,13 @@ async function runGoal(job: Job, wish: Wish, existing: readonly Document[]): Pro
     parents: [reached.promoted],
   });
   return { ...map, reviewed, authored, organized };
+}
+
+/** What the code does already is no work to be started. */
+async function markDone(job: Job, documents: readonly Document[], promoted: string): Promise<void> {
+  const backlog = Backlog.of(job);
+  const stories = await backlog.syncStories(documents, { run_id: job.run.id, actor: "system", parents: [promoted] });
+  for (const { node_id } of stories) await backlog.set(node_id, { status: "DONE" });
 }
 
 /** The map is taken once. A resumed run does not explore again, as nothing would use what it paid for. */

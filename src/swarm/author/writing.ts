@@ -75,7 +75,11 @@ function nfrsBrief(studio: Told, draft: Draft, { nfrs = [], remarksOn }: Writing
         dataBlock("non-functional requirements to write", lines.join("\n") || "(none yet)"),
         ...remarkBlocks(studio, remarksOn(null)),
       ].join("\n\n"),
-    reply: () => NFRS_REPLY,
+    reply: () =>
+      checkedBy(NFRS_REPLY, (reply) => {
+        const value = withNfrs(draft, reply, nfrs);
+        return { value, faults: value.nfrs.items.length === 0 ? ['"nfrs" needs at least one requirement.'] : [] };
+      }),
   };
 }
 
