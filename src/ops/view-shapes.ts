@@ -56,8 +56,8 @@ export const TeamView = z.object({
   working: z.number(),
   usage: Usage,
   is_packaged: z.boolean(),
-  /** The latest tasks that a person gave. */
-  tasks: z.array(RunRow),
+  /** The latest runs, without refreshes and chats. */
+  runs: z.array(RunRow),
 });
 
 export const AnimaView = z.object({
@@ -201,6 +201,8 @@ export const PlanTree = z.object({
   rows: pageOf(
     PlanNode.extend({
       depth: z.number(),
+      /** Among its siblings. */
+      is_last: z.boolean(),
       finished: z.boolean(),
       ready: z.boolean(),
       blocked: Readiness.shape.blocked.element.nullable(),

@@ -3,7 +3,7 @@ import type { Output } from "../lib/api.js";
 import { act as actNow, useAct } from "../lib/ask.js";
 import { say } from "../lib/prefs.js";
 import { hrefOf } from "../lib/route.js";
-import { focusOn } from "../lib/submit.js";
+import { firstClick, focusOn } from "../lib/submit.js";
 import { tell } from "../lib/toasts.js";
 import { Badge } from "../parts/badge.js";
 import { Sides } from "./sides.js";
@@ -49,7 +49,7 @@ export function DiffCard({ diff }: { diff: Output<"decisionList">["diffs"]["item
             value={comment}
             onInput={(event) => setComment(event.currentTarget.value)}
           />
-          <button type="button" onClick={() => decide(false)}>
+          <button type="button" onClick={firstClick(() => decide(false))}>
             {say("Reject", "却下")}
           </button>
           <button
@@ -57,13 +57,13 @@ export function DiffCard({ diff }: { diff: Output<"decisionList">["diffs"]["item
             class="primary"
             disabled={validation.result === "INVALID"}
             aria-busy={isBusy}
-            onClick={() => decide(true)}
+            onClick={firstClick(() => decide(true))}
           >
             {say("Approve", "承認")}
           </button>
         </div>
       ) : (
-        <button type="button" onClick={undo}>
+        <button type="button" onClick={firstClick(undo)}>
           {say("Undo", "元に戻す")}
         </button>
       )}

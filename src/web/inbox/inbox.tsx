@@ -17,7 +17,7 @@ export function Inbox() {
     counted(data.counts.pending, "proposed change", "変更の提案 # 件"),
   ];
   return (
-    <div class="column">
+    <>
       <Heading title={say("Inbox", "受信箱")} gist={gist?.join(" · ")} />
       <Loaded asked={asked}>
         {(list) => (
@@ -37,6 +37,6 @@ export function Inbox() {
           </div>
         )}
       </Loaded>
-    </div>
+    </>
   );
 }

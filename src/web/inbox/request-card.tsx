@@ -4,7 +4,7 @@ import { useAct } from "../lib/ask.js";
 import { wordsFor } from "../lib/format.js";
 import { say } from "../lib/prefs.js";
 import { hrefOf } from "../lib/route.js";
-import { focusOn } from "../lib/submit.js";
+import { firstClick, focusOn } from "../lib/submit.js";
 import { tell } from "../lib/toasts.js";
 import { Badge } from "../parts/badge.js";
 import { goalName } from "../runs/words.js";
@@ -72,10 +72,16 @@ export function RequestCard({ request }: { request: Output<"decisionList">["requ
           value={comment}
           onInput={(event) => setComment(event.currentTarget.value)}
         />
-        <button type="button" onClick={() => decide(false)}>
+        <button type="button" onClick={firstClick(() => decide(false))}>
           {noTo(kind)}
         </button>
-        <button type="button" class="primary" disabled={lacksAnswer} aria-busy={isBusy} onClick={() => decide(true)}>
+        <button
+          type="button"
+          class="primary"
+          disabled={lacksAnswer || (kind === "promotion" && !change)}
+          aria-busy={isBusy}
+          onClick={firstClick(() => decide(true))}
+        >
           {yesTo(kind)}
         </button>
       </div>

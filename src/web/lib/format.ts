@@ -20,6 +20,7 @@ export function tokensOf({ input_tokens, output_tokens }: Usage): string {
 export function costOf(usage: Usage): string {
   const { usd, calls } = usage;
   if (calls === 0) return "";
+  if (usd && usd < 0.0001) return "<$0.0001";
   return usd === null ? tokensOf(usage) : `$${usd.toFixed(usd > 0 && usd < 0.1 ? 4 : 2)}`;
 }
 

@@ -20,3 +20,8 @@ export function sendOnEnter(event: TargetedKeyboardEvent<HTMLTextAreaElement>): 
 export function focusOn(id: string): void {
   document.getElementById(id)?.focus({ preventScroll: true });
 }
+
+/** A decided card makes way for the next, whose button the second click of a double click would land on. */
+export function firstClick(work: () => unknown) {
+  return (event: MouseEvent) => void (event.detail <= 1 && work());
+}

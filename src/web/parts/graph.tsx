@@ -36,12 +36,18 @@ function laidOut(boxes: readonly Box[], arrows: readonly Arrow[], gap: number) {
   for (const [i, { width, height }] of boxes.entries()) graph.setNode(`${i}`, { width, height });
   for (const { from, to, label = "" } of arrows) {
     const [v, w] = [keys.get(from), keys.get(to)];
-    if (v && w) graph.setEdge(v, w, { text: label, ...(label && { width: label.length * LABEL_CHAR, height: 14 }) });
+    if (v && w)
+      graph.setEdge(v, w, {
+        text: label,
+        ...(label && { width: label.length * LABEL_CHAR, height: 14, labelpos: "c" }),
+      });
   }
   layout(graph);
   const { width = 0, height = 0 } = graph.graph();
   const places: Point[] = boxes.map((_, i) => graph.node(`${i}`));
-  const lines: (Partial<Point> & { points: Point[]; text: string })[] = graph.edges().map((it) => graph.edge(it));
+  const lines: (Partial<Point> & { points: Point[]; text: string })[] = graph
+    .edges()
+    .map((it: unknown) => graph.edge(it));
   return { width, height, places, lines };
 }
 

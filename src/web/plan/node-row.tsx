@@ -13,7 +13,7 @@ export function NodeRow({ row, isOpen, offset }: { row: Row; isOpen: boolean; of
   useEffect(() => void (isOpen && own.current?.focus()), [isOpen]);
   const { only } = route.value.query;
   return (
-    <li class={`node ${finished ? "finished" : ""}`}>
+    <li class={`node ${finished ? "finished" : ""} ${row.is_last ? "last" : ""}`}>
       {Array.from({ length: Math.min(depth, MAX_DEPTH) }, (_, i) => (
         <span key={i} class="branch" />
       ))}
@@ -25,12 +25,14 @@ export function NodeRow({ row, isOpen, offset }: { row: Row; isOpen: boolean; of
             href={isOpen ? hrefOf("plan", undefined, { only, offset }) : hrefOf("plan", id, { only })}
             aria-expanded={isOpen}
           >
-            <span class="mono">{id}</span> <span>{title}</span>
+            <span class="mono">{id}</span> <span class="words">{title}</span>
+            {groups.slice(0, 2).map((label, i) => (
+              <span key={i} class="group">
+                {label}
+              </span>
+            ))}
           </a>
           <span class="meta">
-            {groups.slice(0, 2).map((label, i) => (
-              <Badge key={i}>{label}</Badge>
-            ))}
             {waits_for.length > 0 && say("waits for", "依存先")}
             {waits_for.slice(0, MAX_LINKS).map((it) => (
               <a key={it.id} class={it.finished ? "met" : ""} href={hrefOf("plan", it.id)} title={it.title}>

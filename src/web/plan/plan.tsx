@@ -24,7 +24,7 @@ export function Plan() {
     counts &&
     `${counted(counts.nodes, "node", "ノード # 件")} · ${say(`${figure(counts.finished)} finished`, `完了 ${figure(counts.finished)} 件`)}`;
   return (
-    <div class="column">
+    <>
       <Heading title={say("Plan", "プラン")} gist={gist}>
         <Tabs
           label={say("Which nodes", "表示するノード")}
@@ -61,6 +61,6 @@ export function Plan() {
           )
         }
       </Loaded>
-    </div>
+    </>
   );
 }

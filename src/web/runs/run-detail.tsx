@@ -1,5 +1,7 @@
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
+import { link } from "../lib/api.js";
 import { useAsk } from "../lib/ask.js";
+import { askAgain } from "../lib/link.js";
 import { say } from "../lib/prefs.js";
 import { hrefOf } from "../lib/route.js";
 import { Loaded } from "../parts/loaded.js";
@@ -15,6 +17,14 @@ import { goalName } from "./words.js";
 export function RunDetail({ run: id }: { run: string }) {
   const [offset, setOffset] = useState(0);
   const asked = useAsk("runTimeline", { run: id, offset });
+  const isRunning = asked.data?.state === "running";
+  // The bars grow while a model thinks, which logs nothing.
+  useEffect(() => {
+    const timer = isRunning
+      ? setInterval(() => document.hidden || link.value !== "open" || askAgain(), 1000)
+      : undefined;
+    return () => clearInterval(timer);
+  }, [isRunning]);
   return (
     <section class="sheet padded stack wide" aria-label={say("The chosen run", "選択中の実行")}>
       <Loaded asked={asked}>

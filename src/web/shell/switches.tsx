@@ -9,7 +9,7 @@ export function Switches() {
         value={theme.value ?? ""}
         onChange={(event) => theme.set(event.currentTarget.value || null)}
       >
-        <option value="">{say("Auto", "自動")}</option>
+        <option value="">{say("System theme", "自動テーマ")}</option>
         <option value="light">{say("Light", "ライト")}</option>
         <option value="dark">{say("Dark", "ダーク")}</option>
       </select>

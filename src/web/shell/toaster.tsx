@@ -5,11 +5,17 @@ import { useStore } from "../lib/store.js";
 import { toast } from "../lib/toasts.js";
 import { Prose } from "../parts/prose.js";
 
-/** What the last action did. It has no timer: it stays until the next one, or until the person moves on. */
+const NEWS_MS = 6000;
+
+/** What the last action did. A fault, or an offer to undo, stays until the person moves on. */
 export function Toaster() {
   const shown = useStore(toast);
   const close = () => toast.set(undefined);
   useEffect(() => close, [route.value.view]);
+  useEffect(() => {
+    const timer = shown && !shown.isError && !shown.undo ? setTimeout(close, NEWS_MS) : undefined;
+    return () => clearTimeout(timer);
+  }, [shown]);
   const undo = () => {
     close();
     shown?.undo?.();

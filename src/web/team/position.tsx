@@ -27,7 +27,7 @@ export function Position({ anima, member }: { anima: Output<"animaView">; member
         <dt>{say("Subordinates", "部下")}</dt>
         <dd class="wrap">{subordinates.length > 0 ? subordinates.map(linkTo) : none}</dd>
         <dt>{say("Spent", "使用額")}</dt>
-        <dd>{spent ? [...spent].join(" · ") : none}</dd>
+        <dd class="wrap">{spent ? [...spent].map((it) => <span key={it}>{it}</span>) : none}</dd>
       </dl>
       <MoveForm anima={anima} />
     </div>

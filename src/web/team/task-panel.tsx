@@ -8,11 +8,11 @@ import { LatestAnswer } from "./latest-answer.js";
 import { Legend } from "./legend.js";
 import { NoModel } from "./no-model.js";
 
-export function TaskPanel({ tasks, hasModel }: { tasks: Output<"teamView">["tasks"]; hasModel: boolean }) {
+export function TaskPanel({ runs, hasModel }: { runs: Output<"teamView">["runs"]; hasModel: boolean }) {
   const [text, setText] = useState("");
   const { act, isBusy } = useAct();
   const give = async () => (await act("launch", { command: "ask", text })) && setText("");
-  const [latest, ...older] = tasks;
+  const [latest, ...older] = runs;
   return (
     <aside class="panel sheet" aria-labelledby="task-title">
       <div class="panel-body stack">
@@ -35,9 +35,11 @@ export function TaskPanel({ tasks, hasModel }: { tasks: Output<"teamView">["task
         {!hasModel && <NoModel />}
         {latest ? (
           <div>
-            <h3>{say("Recent tasks", "最近のタスク")}</h3>
+            <h3>{say("Recent work", "最近の作業")}</h3>
             <RunLink run={latest} />
-            {latest.state === "completed" && <LatestAnswer key={latest.run_id} run={latest.run_id} />}
+            {latest.command === "ask" && latest.state === "completed" && (
+              <LatestAnswer key={latest.run_id} run={latest.run_id} />
+            )}
             {older.map((run) => (
               <RunLink key={run.run_id} run={run} />
             ))}

@@ -24,7 +24,7 @@ export function Team({ hasModel }: { hasModel: boolean }) {
     <>
       <Heading title={say("Team", "チーム")} gist={gist?.join(" · ")} />
       <Loaded asked={asked}>
-        {({ animas, tasks, is_packaged }) =>
+        {({ animas, runs, is_packaged }) =>
           animas.length === 0 ? (
             <Empty
               title={say("The chart is empty", "組織図が空です")}
@@ -37,7 +37,7 @@ export function Team({ hasModel }: { hasModel: boolean }) {
             <div class="team">
               <Chart animas={animas} chosen={chosen} isPackaged={is_packaged} />
               {chosen === undefined ? (
-                <TaskPanel tasks={tasks} hasModel={hasModel} />
+                <TaskPanel runs={runs} hasModel={hasModel} />
               ) : (
                 <AnimaPanel key={chosen} name={chosen} member={animas.find(({ name }) => name === chosen)} />
               )}

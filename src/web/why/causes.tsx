@@ -9,7 +9,7 @@ import { Scroller } from "../parts/scroller.js";
 import { Chain } from "./chain.js";
 import { kindName } from "./words.js";
 
-const [WIDTH, HEIGHT, WIDE] = [300, 50, 440];
+const [NARROW, WIDE, HEIGHT] = [260, 500, 44];
 
 export function Causes({ id, source }: { id: string; source: string | undefined }) {
   // Asked once: it reads whole logs, and the past does not change.
@@ -23,12 +23,19 @@ export function Causes({ id, source }: { id: string; source: string | undefined 
       {({ event_id, nodes, sources, omitted }) => {
         const target = nodes.find((node) => node.id === event_id);
         const arrows = nodes.flatMap(({ id: to, parents }) => parents.map((from) => ({ from, to })));
-        const width = arrows.length < nodes.length + 2 && nodes.length < 14 ? WIDE : WIDTH;
+        const isLine = (["from", "to"] as const).every(
+          (end) => new Set(arrows.map((it) => it[end])).size === arrows.length,
+        );
+        const width = isLine ? WIDE : NARROW;
         const details = [...new Set(nodes.flatMap((node) => node.details))];
         return (
           <div class="team">
             <Scroller label={say("Causal graph", "因果グラフ")} kind="sheet dotted causes" inner={frame}>
-              <Graph boxes={nodes.map((node) => ({ ...node, width, height: HEIGHT }))} arrows={arrows} gap={20}>
+              <Graph
+                boxes={nodes.map((node) => ({ ...node, width, height: HEIGHT }))}
+                arrows={arrows}
+                gap={isLine ? 16 : 26}
+              >
                 {(node) => (
                   <a
                     class="cause"

@@ -27,6 +27,8 @@ export class RunIndex {
   readonly places = new Map<string, number>();
   readonly times: number[] = [];
   readonly progress = new Map<string, number>();
+  /** Who made each approval request. */
+  readonly askers = new Map<string, string>();
   readonly stints = new Stints();
   lastHeartbeat: string | null = null;
   readonly #starts: number[] = [];
@@ -76,6 +78,7 @@ export class RunIndex {
     runFold.evolve(this.state, /^requirement\.|^task\.failed$/.test(type) ? whole(this.path, event) : event);
     // Only a driver replays steps, and their outputs are most of a job's log.
     if (this.state.steps.size > 0) this.state.steps.clear();
+    if (type === "requirement.created") this.askers.set(id, event.actor);
     if (type === "system.heartbeat") this.lastHeartbeat = timestamp;
     if (task_id && type === "task.created") this.progress.delete(task_id);
     if (task_id && type === "task.progressed") this.progress.set(task_id, Number(payload.progress) || 0);

@@ -127,7 +127,7 @@ export class Shelf {
   /** A run's summary, and what else a view of many runs needs of it. */
   card(id: string): RunSummary & Digest {
     const summary = this.summary(id);
-    return { ...summary, ...(this.#cards.get(id)?.digest ?? digestOf(this.index(id).state)) };
+    return { ...summary, ...(this.#cards.get(id)?.digest ?? digestOf(this.index(id))) };
   }
 
   /** Newest first. */
@@ -144,7 +144,8 @@ export class Shelf {
   }
 }
 
-function cardOf(id: string, size: number, { state, lastHeartbeat }: RunIndex): Card {
+function cardOf(id: string, size: number, index: RunIndex): Card {
+  const { state, lastHeartbeat } = index;
   const { status, started, pause, events } = state;
   const isClients = started?.payload.driver === CLIENT;
   const undriven = isClients ? "running" : (pause?.reason ?? "interrupted");
@@ -156,5 +157,5 @@ function cardOf(id: string, size: number, { state, lastHeartbeat }: RunIndex): C
     event_count: events,
     last_heartbeat: lastHeartbeat,
   };
-  return { size, isClients, summary, digest: digestOf(state) };
+  return { size, isClients, summary, digest: digestOf(index) };
 }

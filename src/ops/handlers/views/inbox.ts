@@ -45,7 +45,7 @@ export async function decisionList(
       .flatMap((card) => requestsOf(shelf, card))
       .slice(0, MAX_REQUESTS),
     request_count: asking.reduce((sum, { undecided }) => sum + undecided, 0),
-    answered: settled.filter(({ state }) => state === "waiting" || state === "blocked").map(rowOf),
+    answered: settled.filter(({ state }) => ["waiting", "blocked", "interrupted"].includes(state)).map(rowOf),
     resumed: settled.filter(({ state }) => state === "running").map(rowOf),
     counts: { pending: pending.length, decided: decided.length },
     diffs: { ...page, items },

@@ -51,9 +51,11 @@ function rowsOf(plan: Plan): Row[] {
   const stack = plan.nodes.flatMap((node) => (parentOf(node) ? [] : { node, depth: 0 })).reverse();
   for (let next = stack.pop(); next; next = stack.pop()) {
     const { node, depth } = next;
+    const parent = parentOf(node);
     rows.push({
       ...node,
       depth,
+      is_last: parent !== undefined && childrenOf(parent).at(-1) === node,
       finished: isFinished(node.status),
       ready: ready.has(node.id),
       blocked: blocked.get(node.id) ?? null,

@@ -36,7 +36,7 @@ export function rowOf(card: Card): z.infer<typeof RunRow> {
     started_at,
     usage: totalOf(card.spend),
     message: state === "running" ? null : message && clip(message, 1000),
-    can_resume: !hasEnded(card) && state !== "running" && card.undecided === 0,
+    can_resume: !hasEnded(card) && state !== "running" && (state !== "waiting" || card.undecided === 0),
     can_stop: !hasEnded(card),
   };
 }
@@ -55,6 +55,10 @@ export function runTimeline(invocation: Invocation, input: { run: string } & Pag
   const worked = groupBy(stints.all, (it) => it.anima);
   const merged = groupBy(stints.merges, (it) => it.anima);
   const spent = groupBy(card.spend, (it) => it.anima);
+  const firstAt = (anima: string) => worked.get(anima)?.[0].start ?? merged.get(anima)?.[0].at ?? duration;
+  const animas = [...new Set([...worked.keys(), ...merged.keys(), ...spent.keys()])].sort(
+    (a, b) => firstAt(a) - firstAt(b),
+  );
   const barOf = ({ task, start, end = duration, state: standing, event }: Stint): Bar => ({
     start,
     end,
@@ -79,7 +83,7 @@ export function runTimeline(invocation: Invocation, input: { run: string } & Pag
     task_count: state.tasks.size,
     peak: stints.peak,
     undecided: card.undecided,
-    lanes: pageOf([...new Set([...worked.keys(), ...merged.keys(), ...spent.keys()])], input, laneOf),
+    lanes: pageOf(animas, input, laneOf),
     answer: card.command === "ask" || card.command === "chat" ? answerIn(index) : null,
   };
 }

@@ -8,7 +8,7 @@ import { keptTeam } from "./kept.js";
 import { isPackaged } from "./move.js";
 import { believedCards, type Card, rowOf } from "./runs.js";
 
-const [TASKS, LETTERS] = [5, 20];
+const [RUNS, LETTERS] = [5, 20];
 
 type Member = z.infer<typeof TeamView>["animas"][number];
 
@@ -35,9 +35,9 @@ export async function teamView(invocation: Invocation): Promise<z.infer<typeof T
     working: animas.filter(({ state }) => state === "working").length,
     usage: totalOf(spend),
     is_packaged: isPackaged(project.settings),
-    tasks: cards
-      .filter(({ command }) => command === "ask")
-      .slice(0, TASKS)
+    runs: cards
+      .filter(({ command }) => command !== "refresh" && command !== "chat")
+      .slice(0, RUNS)
       .map(rowOf),
   };
 }
@@ -46,8 +46,8 @@ export async function teamView(invocation: Invocation): Promise<z.infer<typeof T
 function doingsIn(cards: readonly Card[]) {
   const doing = new Map<string, Pick<Member, "state" | "task">>();
   for (const { state: standing, busy } of cards) {
-    for (const [anima, { title, isBlocked }] of standing === "interrupted" ? [] : busy) {
-      const state = standing === "waiting" ? "waiting" : isBlocked || standing === "blocked" ? "blocked" : "working";
+    for (const [anima, { title, state: own }] of standing === "interrupted" ? [] : busy) {
+      const state = own === "working" && (standing === "waiting" || standing === "blocked") ? standing : own;
       const known = doing.get(anima);
       if (!known || (state === "working" && known.state !== "working")) doing.set(anima, { state, task: title });
     }

@@ -47,7 +47,7 @@ export function whyGraph(invocation: Invocation, { id, source }: { id: string; s
     return {
       event_id: target.event.id,
       sources: [...run, ...([...near].some(isInPlan) ? plan : [])],
-      nodes: story.filter((node) => near.has(node.id)).map((node) => boxOf(node, near)),
+      nodes: withoutShortcuts(story.filter((node) => near.has(node.id))).map(boxOf),
       omitted: causes.omitted + story.length - near.size,
     };
   });
@@ -69,9 +69,19 @@ function nearest(story: readonly StoryNode[], target: string): Set<string> {
   return new Set([target, ...up.slice(0, MAX_EACH_WAY), ...down.slice(0, MAX_EACH_WAY)]);
 }
 
-function boxOf({ id, type, label, details, parents }: StoryNode, shown: ReadonlySet<string>) {
+/** A link that a longer way already implies tells nothing more, and tangles the drawing. */
+function withoutShortcuts(nodes: readonly StoryNode[]): StoryNode[] {
+  const all = new Map(nodes.map(({ id, parents }) => [id, parents]));
+  const parentsOf = (id: string) => [...new Set(all.get(id))].filter((it) => all.has(it));
+  return nodes.map((node) => {
+    const implied = new Set(parentsOf(node.id).flatMap((parent) => walk([parent], parentsOf).found));
+    return { ...node, parents: parentsOf(node.id).filter((it) => !implied.has(it)) };
+  });
+}
+
+function boxOf({ id, type, label, details, parents }: StoryNode) {
   const [, kind = type, text = label] = /^([\w. ]{1,40}): (.*)$/s.exec(label) ?? [];
-  return { id, kind, text, details, parents: [...new Set(parents)].filter((it) => shown.has(it)) };
+  return { id, kind, text, details, parents };
 }
 
 /** As `verify`, done again only if the log, its head or one of its large fields has changed. */

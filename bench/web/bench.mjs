@@ -1,0 +1,163 @@
+// Times the dashboard in Chromium on a small project and on a large one, and prints both with their ratio.
+// usage: node bench/web/bench.mjs [FOLDER_FOR_SCREENSHOTS]   (after `npm run build`)
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { cpus, loadavg, tmpdir } from "node:os";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
+import { launchChromium } from "../../tests/web/chromium.mjs";
+import { makeProject, makeRun } from "./projects.mjs";
+
+const BIN = process.env.ANIMAWORKS_BIN ?? fileURLToPath(new URL("../../dist/cli/main.js", import.meta.url));
+const SIZES = {
+  small: { animas: 16, stories: 10, events: 200 },
+  large: { animas: 200, stories: 1700, events: 100_000 },
+};
+const [REPEATS, LIVE_MS, WRITERS] = [7, 6000, 4];
+const shots = process.argv[2];
+
+const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+
+async function timed(work) {
+  const began = performance.now();
+  await work();
+  return performance.now() - began;
+}
+
+async function repeated(work) {
+  const times = [];
+  for (let i = 0; i < REPEATS; i++) times.push(await work(i));
+  return median(times);
+}
+
+async function startDaemon(root, home) {
+  const options = { cwd: root, env: { PATH: process.env.PATH, HOME: home }, stdio: ["ignore", "pipe", "inherit"] };
+  const child = spawn(process.execPath, [BIN, "start", "--foreground", "--port", "0", "--json"], options);
+  const exited = once(child, "exit");
+  const { url, token } = await new Promise((resolve, reject) => {
+    let text = "";
+    exited.then(() => reject(new Error(`The daemon exited. It printed: ${text}`)));
+    child.stdout.on("data", (chunk) => {
+      text += chunk;
+      if (text.endsWith("\n")) resolve(JSON.parse(text));
+    });
+  });
+  const post = async (path, body) => {
+    const headers = { authorization: `Bearer ${token}`, connection: "close" };
+    const response = await fetch(url + path, { method: "POST", headers, body: JSON.stringify(body) });
+    if (!response.ok) throw new Error(`${path}: ${await response.text()}`);
+    return response.json();
+  };
+  return { link: `${url}/#token=${token}`, post, stop: () => child.kill("SIGKILL") && exited };
+}
+
+/** In the page: from a change of address to the frame that shows what was asked for. */
+async function arrive([hash, selector, text = ""]) {
+  const began = performance.now();
+  location.hash = hash;
+  while (!document.querySelector(selector)?.textContent.includes(text)) {
+    if (performance.now() - began > 120_000) throw new Error(`${hash} never showed ${selector}`);
+    await new Promise(requestAnimationFrame);
+  }
+  await new Promise(requestAnimationFrame);
+  return performance.now() - began;
+}
+
+/** In the page: the time between frames. */
+async function frames(ms) {
+  const gaps = [];
+  for (let last = performance.now(), end = last + ms; last < end; last += gaps.at(-1)) {
+    await new Promise(requestAnimationFrame);
+    gaps.push(performance.now() - last);
+  }
+  return gaps.sort((a, b) => a - b);
+}
+
+async function measure(name, size, browser) {
+  const scratch = mkdtempSync(join(tmpdir(), "animaworks-bench-"));
+  const root = join(scratch, name);
+  const chart = makeProject(root, size);
+  const { run_id, events } = makeRun(root, chart, size.events);
+  const daemon = await startDaemon(root, scratch);
+  const page = await browser.newPage({ viewport: { width: 1360, height: 820 } });
+  try {
+    const rows = {};
+    const go = (...place) => page.evaluate(arrive, place);
+    const away = () => go("#/why", ".empty");
+    rows["First page after the daemon starts, ms"] = await timed(async () => {
+      await page.goto(daemon.link);
+      await go("#/team", ".anima");
+    });
+    const { review, findings } = await daemon.post("/ops/findingList", {});
+    const views = {
+      Team: ["#/team/quality", ".facts"],
+      "the long run": [`#/runs/${run_id}`, ".events"],
+      Review: ["#/review", ".finding"],
+      "the review's report": ["#/reports", ".report"],
+      Inbox: ["#/inbox", "#diffs-title"],
+      Plan: ["#/plan", ".node"],
+    };
+    let elements = 0;
+    for (const [view, place] of Object.entries(views)) {
+      rows[`Open ${view}, ms`] = await repeated(() => away().then(() => go(...place)));
+      elements = Math.max(elements, await page.evaluate(() => document.querySelectorAll("*").length));
+      if (shots) await page.screenshot({ path: join(shots, `${name}-${place[0].split("/")[1]}.png`) });
+    }
+    rows["Elements in the largest view"] = elements;
+    rows["Filter the findings, ms"] = await repeated((i) =>
+      go(`#/review?severity=P${i % 2}`, ".severity", `P${i % 2}`),
+    );
+
+    const traced = (id, run) => away().then(() => go(`#/why/${id}?in=${run}`, ".panel .badge", "Verified"));
+    rows["Why a finding, and verify its log, ms"] = await traced("P0-001", review.run_id);
+    const [last] = (await daemon.post("/ops/runLog", { run: run_id })).items;
+    rows["Why an event of the long run, and verify it, ms"] = await traced(last.id, run_id);
+
+    const names = Object.keys(chart).filter((it) => chart[it].supervisor);
+    const work = async (title, assignee) => {
+      const { task_id } = await daemon.post(`/runs/${run_id}/tasks`, { title });
+      await daemon.post(`/runs/${run_id}/tasks/${task_id}/assign`, { assignee });
+      return () => daemon.post(`/runs/${run_id}/tasks/${task_id}/complete`, {});
+    };
+    await go("#/team", ".anima");
+    rows["From a logged task to its card, ms"] = await repeated(async (i) => {
+      await work(`Live ${i}`, "writer");
+      return go("#/team", '[data-anima="writer"]', `Live ${i}`);
+    });
+    let isLive = true;
+    const writers = Array.from({ length: WRITERS }, async (_, n) => {
+      for (let i = n; isLive; i += WRITERS) {
+        const complete = await work(`Busy ${i}`, names[i % names.length]);
+        await sleep(100);
+        await complete();
+      }
+    });
+    const gaps = await page.evaluate(frames, LIVE_MS);
+    isLive = false;
+    await Promise.all(writers);
+    rows["Frame on the chart while tasks pour in: median, ms"] = median(gaps);
+    rows["The same, 99th percentile, ms"] = gaps[Math.floor(gaps.length * 0.99)];
+    return { Animas: Object.keys(chart).length, Findings: findings.total, "Events in the long run": events, ...rows };
+  } finally {
+    await page.close();
+    await daemon.stop();
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}
+
+const browser = await launchChromium();
+try {
+  const small = await measure("small", SIZES.small, browser);
+  const large = await measure("large", SIZES.large, browser);
+  const figure = (value) => Math.round(value).toLocaleString("en");
+  console.log("| Measure | Small | Large | Ratio |\n|---|---|---|---|");
+  for (const [row, value] of Object.entries(small))
+    console.log(`| ${row} | ${figure(value)} | ${figure(large[row])} | ${(large[row] / value).toFixed(1)} |`);
+  console.log(
+    `\n${cpus().length} cores of ${cpus()[0].model}, load ${loadavg()[0].toFixed(1)}, Chromium ${browser.version()}`,
+  );
+} finally {
+  await browser.close();
+}

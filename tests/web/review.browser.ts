@@ -1,0 +1,93 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, it } from "vitest";
+import { bookshop, STORIES } from "../support/cli.js";
+import { write } from "../support/project.js";
+import { daemonOn, expectAccessible, useBrowser } from "./support.js";
+
+const open = useBrowser();
+const ids = (page) => page.locator(".severity").allTextContents();
+
+describe("the review", () => {
+  it("gives the verdict, filters the findings, opens one, and waives it", async () => {
+    const { link, cli } = await daemonOn(bookshop());
+    const page = await open(link);
+    await page.visit("Review");
+    expect(await page.locator(".seal").textContent()).toBe("Reject");
+    await page.getByLabel("Severity").selectOption("P0");
+    await expect.poll(() => ids(page)).toEqual(["P0-001"]);
+    await page.getByRole("button", { name: "P0-001" }).click();
+    await page.reload();
+    await page.shows("**AC-006-2** (failure)");
+    await page.shows("Give each repeat an unused id");
+    await expectAccessible(page);
+
+    await page.getByLabel("Reason for waiving").fill("Renumbered next week");
+    await page.keyboard.press("Enter");
+    await page.shows("No finding fits these filters");
+    expect(cli.read(".work/baseline.json")).toContain("Renumbered next week");
+    await expectAccessible(page);
+    await page.getByLabel("Standing").selectOption("accepted");
+    await page.shows("Renumbered next week");
+    await page.button("Take the waiver back").click();
+    await expect.poll(() => page.locator(".verdict .P0 dd").allTextContents()).toEqual(["1"]);
+  });
+
+  it("traces a finding to its goal, and says when the log has been altered", async () => {
+    const { link, cli } = await daemonOn(bookshop());
+    const page = await open(link);
+    await page.visit("Review");
+    await page.getByRole("button", { name: "P0-001" }).click();
+    await page.getByRole("link", { name: "Why this finding?" }).click();
+    await page.shows("Verified");
+    const kinds = await page.locator(".cause b").allTextContents();
+    expect(kinds).toEqual(expect.arrayContaining(["Goal", "Task", "Rules", "Merge", "Finding", "Gate"]));
+    expect(await page.locator(".cause[aria-current]").textContent()).toContain("P0-001");
+    await expectAccessible(page);
+
+    const log = join(cli.root, ".work/runs", /in=(\w+)/.exec(page.url())[1], "events.jsonl");
+    writeFileSync(log, readFileSync(log, "utf8").replace("Refresh the reports", "Refresh the rewards"));
+    await page.reload();
+    await page.shows("Broken");
+    await page.shows("Line 1:");
+  });
+
+  it("draws a report's diagram, and links only to other reports", async () => {
+    const { link, cli } = await daemonOn(bookshop());
+    const page = await open(link);
+    await page.visit("Reports");
+    await page.getByRole("link", { name: "Map of the code" }).click();
+    await expect.poll(() => page.locator(".entity").allTextContents()).toContain("OrderItem");
+    await expectAccessible(page);
+
+    const links = "[a](https://example.com/) [b](javascript:alert(1)) [c](/openapi.json) [d](08_diffs.md) <i>e</i>";
+    cli.write({ ".work/09_notes.md": `${links} ![f](https://example.com/f.png)\n` });
+    await page.goto(page.url().replace("02_context_unified", "09_notes"));
+    await page.shows("<i>e</i>");
+    const hrefs = await page.locator(".report [href], .report [src]").evaluateAll((all) => all.map((it) => it.hash));
+    expect(hrefs).toEqual(["#/reports/08_diffs.md"]);
+  });
+});
+
+describe("markup in a story's title", () => {
+  it("stays text in every view", async () => {
+    // In a code span, since the reader of markdown drops bare tags before the dashboard could meet them.
+    const title = '`<img src=x onerror="alert(1)"><b id=run>Place</b>` an order';
+    const root = bookshop();
+    write(root, { [STORIES]: readFileSync(join(root, STORIES), "utf8").replaceAll("Place an order", title) });
+    const page = await open((await daemonOn(root)).link);
+    const isText = async () => {
+      await page.shows("<img src=x onerror=");
+      expect(await page.locator("main img, #run").count()).toBe(0);
+    };
+    for (const view of ["Plan", "Inbox", "Reports", "Review"]) {
+      await page.visit(view);
+      await page.getByRole("heading", { level: 1, name: view }).waitFor();
+      await isText();
+    }
+    await page.getByRole("button", { name: "oversize-story" }).click();
+    await page.getByRole("link", { name: "Why this finding?" }).click();
+    await page.shows("Verified");
+    await isText();
+  });
+});
