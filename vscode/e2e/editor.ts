@@ -2,7 +2,6 @@ import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdirSync } from "node:fs";
 import { delimiter, join, resolve } from "node:path";
-import { createVSIX } from "@vscode/vsce";
 import { chromium } from "playwright-core";
 import { onTestFinished } from "vitest";
 import { cliIn } from "../../tests/support/cli.js";
@@ -61,29 +60,10 @@ export function stopAtEnd(root) {
 }
 
 /** It translates nothing of the editor, which takes a language only if some pack offers it. */
-async function languagePack(languageId) {
-  const localizations = [
-    {
-      languageId,
-      languageName: languageId,
-      localizedLanguageName: languageId,
-      translations: [{ id: "vscode", path: "./main.json" }],
-    },
-  ];
-  const about = {
-    name: `vscode-language-pack-${languageId}`,
-    publisher: "test",
-    version: "1.0.0",
-    engines: { vscode: "*" },
-    categories: ["Language Packs"],
-  };
-  const cwd = project({
-    "package.json": { ...about, files: ["main.json"], contributes: { localizations } },
-    "main.json": { contents: {} },
-  });
-  const packagePath = join(cwd, "pack.vsix");
-  await createVSIX({ cwd, packagePath, dependencies: false, allowMissingRepository: true, skipLicense: true });
-  return packagePath;
+function offerLanguage(home, locale) {
+  const extensions = [{ extensionIdentifier: { id: "test.pack" }, version: "1.0.0" }];
+  const pack = { hash: "1", label: locale, extensions, translations: { vscode: join(home, "nothing.json") } };
+  write(home, { "nothing.json": { contents: {} }, "data/languagepacks.json": { [locale]: pack } });
 }
 
 /** code-server with the packaged extension installed, open in Chromium on a folder or a `.code-workspace` file. */
@@ -95,9 +75,8 @@ export async function editorOn(path, { trust = "off", settings = {}, env: more =
   const PATH = [resolve(server, ".."), process.env.PATH].join(delimiter);
   const env = { PATH, HOME: home, EXTENSIONS_GALLERY: "{}", ...more };
   const folders = ["--user-data-dir", join(home, "data"), "--extensions-dir", join(home, "extensions")];
-  for (const vsix of [VSIX, ...(locale ? [await languagePack(locale)] : [])]) {
-    execFileSync(server, [...folders, "--install-extension", vsix], { env, stdio: "pipe" });
-  }
+  execFileSync(server, [...folders, "--install-extension", VSIX], { env, stdio: "pipe" });
+  if (locale) offerLanguage(home, locale);
 
   const quiet = ["--disable-telemetry", "--disable-update-check", "--disable-getting-started-override"];
   const flags = ["--bind-addr", "127.0.0.1:0", "--auth", "none", ...quiet];
@@ -136,9 +115,12 @@ export async function editorOn(path, { trust = "off", settings = {}, env: more =
     if (task.result?.state === "fail") await shot(`failed-${task.name.slice(0, 24).replace(/\W/g, "-")}`);
     await browser.close();
   });
+  /** All that the extension host has told the window. */
+  const told = [];
+  page.on("websocket", (socket) => socket.on("framereceived", ({ payload }) => told.push(String(payload))));
   await page.goto(`${url}/?${path.endsWith(".code-workspace") ? "workspace" : "folder"}=${encodeURIComponent(path)}`);
   await page.locator(".statusbar").waitFor();
-  return { page, shot, ...handlesOf(page) };
+  return { page, shot, told, ...handlesOf(page) };
 }
 
 function handlesOf(page) {
@@ -171,7 +153,7 @@ function handlesOf(page) {
     pressTitle: (title, label) => press(pane(title).locator(".pane-header"), label),
     command: (name) => pick(`>${name}`, name),
     open: (path) => pick(path, path.split("/").at(-1)),
-    showViews: () => page.locator('.activitybar .action-label[aria-label^="AnimaWorks"]').click(),
+    showViews: () => page.locator('.activitybar .action-item:has([aria-label^="AnimaWorks"])').click(),
     status: async () => (await page.locator('[id$="animaworks.verdict"]:visible').allInnerTexts()).join().trim(),
     problems: () => textsOf(page.locator(".markers-panel .monaco-list-row:visible")),
     webview: () => page.frameLocator("iframe.webview.ready:visible").frameLocator("#active-frame"),

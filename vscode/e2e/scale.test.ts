@@ -24,7 +24,7 @@ it("shows a run of 100,000 events a page at a time, and 5,000 findings", async (
   const beat = (n) => ({ type: "system.heartbeat", actor: "user", payload: { message: `beat ${n}` } });
   await log.commit(() => Array.from({ length: 100_000 }, (_, i) => beat(i + 1)));
   await post(`/runs/${runId}/requirements`, { description: "Go on?" });
-  const { findings } = (await post("/ops/currentReview")).review;
+  const { findings, gate_decision: gate } = (await post("/ops/currentReview")).review;
   expect(findings.length).toBeGreaterThanOrEqual(5000);
 
   const { page, shot, showViews, row, pane, pressOn, labels, command } = await editorOn(root);
@@ -37,8 +37,8 @@ it("shows a run of 100,000 events a page at a time, and 5,000 findings", async (
   await row("Events", "beat 99802").click();
   await page.locator(".view-line", { hasText: /"beat\s99802"/ }).waitFor();
   await command("Focus on Problems View");
-  const total = page.locator(`.panel [aria-label*="Total ${findings.length} Problems"]`);
-  await total.first().waitFor();
+  const counts = async () => (await page.locator('[id="status.problems"]').getAttribute("aria-label")).match(/\d+/g);
+  await expect.poll(counts).toEqual(expect.arrayContaining([String(gate.p1_count), String(gate.p2_count)]));
   await shot("scale");
 
   await pressOn("Approval requests", "Go on?", "Approve");

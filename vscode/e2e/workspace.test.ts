@@ -101,8 +101,8 @@ it("gives each folder of a workspace its own daemon", async () => {
   ];
   const file = join(project({ "both.code-workspace": { folders } }), "both.code-workspace");
   // As a desktop editor does, this one hands the browser the daemon's own port.
-  const env = { VSCODE_PROXY_URI: "http://127.0.0.1:{{port}}/" };
-  const { page, shot, showViews, labels, pressOn, status, open } = await editorOn(file, { env });
+  const env = { VSCODE_PROXY_URI: url };
+  const { page, shot, told, showViews, labels, pressOn, status, open } = await editorOn(file, { env });
   await showViews();
   await expect.poll(() => labels("Runs")).toEqual(["shop", "● Add checkout", "Refresh the reports", "notes"]);
   await pressOn("Runs", "notes", "Start the daemon");
@@ -113,17 +113,10 @@ it("gives each folder of a workspace its own daemon", async () => {
   await shot("multi-root");
 
   const opened = page.context().waitForEvent("page");
-  await page.evaluate(() => {
-    const open = window.open;
-    // The page takes the token out of its address at once, so it is caught on the way.
-    window.open = (address, ...rest) => {
-      window.lastOpened = address;
-      return open(address, ...rest);
-    };
-  });
   await pressOn("Runs", "shop", "Show dashboard");
   await expect.poll(async () => (await opened).title()).toContain("AnimaWorks");
-  expect(await page.evaluate(() => window.lastOpened)).toBe(`${url}/#token=${token}`);
+  // code-server drops the fragment on its way to the browser, so it is looked for where the extension hands it over.
+  expect(told.join("").includes(`"fragment":"token=${token}"`)).toBe(true);
 });
 
 it.each([
@@ -173,7 +166,7 @@ it("speaks Japanese, and says what to do when the command is missing", async () 
   await showViews();
   await pane("確認要請").waitFor();
   await pane("実行").locator(".monaco-button", { hasText: "デーモンを起動" }).click();
-  await page.locator(".notification-list-item", { hasText: /が見つかりません.*設定を開く/s }).waitFor();
+  await page.locator(".notification-list-item", { hasText: "が見つかりません" }).getByText("設定を開く").waitFor();
   await open("config.json");
   await command("Focus on Problems View");
   await expect.poll(async () => (await problems()).join()).toContain('"rules", "model" のいずれかにしてください。');

@@ -30,7 +30,7 @@ export async function* eventsOf(daemon: Daemon, run: string, query: { since?: st
 
 /** With its large fields filled in. */
 export async function wholeEvent(daemon: Daemon, run: string, { id, timestamp }: Pick<EventLine, "id" | "timestamp">) {
-  for await (const event of eventsOf(daemon, run, { since: timestamp, limit: 20 })) {
+  for await (const event of eventsOf(daemon, run, { since: timestamp, limit: MAX_PAGE })) {
     if (event.id === id) return event;
   }
   return undefined;

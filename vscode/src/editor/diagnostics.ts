@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import type { Finding } from "../../../src/reduce/shapes.js";
+import { groupBy } from "../../../src/text/strings.js";
 import { type Mark, marksOf, type Span } from "../client/marks.js";
 import type { Review } from "../client/project.js";
 import { throttled } from "../client/throttle.js";
@@ -17,14 +18,16 @@ export function showFindings(folders: Folders): vscode.Disposable {
     const reviews = connected.map(({ project }) => project.review);
     if (reviews.length === drawn.length && reviews.every((review, i) => review === drawn[i])) return;
     drawn = reviews;
-    const entries: [vscode.Uri, vscode.Diagnostic[]][] = [];
+    const files: [vscode.Uri, vscode.Diagnostic[]][] = [];
     for (const [i, folder] of connected.entries()) {
-      for (const mark of await marksOf(folder.project.root, reviews[i]?.findings ?? [])) {
-        entries.push([placeOf(folder, mark.at).uri, [diagnosticOf(folder, mark)]]);
+      const marks = await marksOf(folder.project.root, reviews[i]?.findings ?? []);
+      for (const [path, own] of groupBy(marks, ({ at }) => at.path)) {
+        files.push([vscode.Uri.joinPath(folder.uri, path), own.map((mark) => diagnosticOf(folder, mark))]);
       }
     }
     collection.clear();
-    collection.set(entries);
+    // File by file, since the editor silently drops what one call holds past about 1,100.
+    for (const [uri, diagnostics] of files) collection.set(uri, [...(collection.get(uri) ?? []), ...diagnostics]);
   }, 0);
   return vscode.Disposable.from(collection, folders.onDidChange(draw));
 }

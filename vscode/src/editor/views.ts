@@ -110,7 +110,7 @@ function tree(name: string, contentOf: () => Content, changes: readonly vscode.E
     void vscode.commands.executeCommand("setContext", `animaworks.${name}.hides`, hidden > 0);
     changed.fire();
     // Another run begins at its top, not where the last was scrolled to.
-    if (subject?.run_id !== followed && rows[0] && view.visible) {
+    if (followed && subject?.run_id !== followed && rows[0] && view.visible) {
       view.reveal(rows[0], { select: false }).then(undefined, () => {});
     }
     followed = subject?.run_id;
