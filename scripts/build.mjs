@@ -20,7 +20,11 @@ for (const path of [...sources.sort(), "package.json", "package-lock.json"].filt
 
 rmSync("dist", { recursive: true, force: true });
 await build({
-  entryPoints: { main: "src/cli/main.ts", "parse-worker": "src/checks/explore/syntax/parse-worker.ts" },
+  entryPoints: {
+    main: "src/cli/main.ts",
+    "parse-worker": "src/checks/explore/syntax/parse-worker.ts",
+    "read-worker": "src/ops/handlers/views/read-worker.ts",
+  },
   define: { BUNDLED_CODE: JSON.stringify(code.digest("hex")) },
   outdir: "dist/cli",
   bundle: true,

@@ -12,8 +12,8 @@ import { makeProject, makeRun } from "./projects.mjs";
 
 const BIN = process.env.ANIMAWORKS_BIN ?? fileURLToPath(new URL("../../dist/cli/main.js", import.meta.url));
 const SIZES = {
-  small: { animas: 16, stories: 10, events: 200 },
-  large: { animas: 200, stories: 1700, events: 100_000 },
+  small: { animas: 16, stories: 5, events: 200 },
+  large: { animas: 200, stories: 750, events: 100_000 },
 };
 const [REPEATS, LIVE_MS, WRITERS] = [7, 6000, 4];
 const shots = process.argv[2];
@@ -90,7 +90,8 @@ async function measure(name, size, browser) {
       await page.goto(daemon.link);
       await go("#/team", ".anima");
     });
-    const { review, findings } = await daemon.post("/ops/findingList", {});
+    const { review, findings, facets } = await daemon.post("/ops/findingList", {});
+    const severities = facets.severity.map(({ value }) => value);
     const views = {
       Team: ["#/team/quality", ".facts"],
       "the long run": [`#/runs/${run_id}`, ".events"],
@@ -107,13 +108,20 @@ async function measure(name, size, browser) {
     }
     rows["Elements in the largest view"] = elements;
     rows["Filter the findings, ms"] = await repeated((i) =>
-      go(`#/review?severity=P${i % 2}`, ".severity", `P${i % 2}`),
+      go(`#/review?severity=${severities[i % 2]}`, ".severity", severities[i % 2]),
     );
 
     const traced = (id, run) => away().then(() => go(`#/why/${id}?in=${run}`, ".panel .badge", "Verified"));
-    rows["Why a finding, and verify its log, ms"] = await traced("P0-001", review.run_id);
+    rows["Why a finding, and verify its log, ms"] = await traced(findings.items[0].id, review.run_id);
     const [last] = (await daemon.post("/ops/runLog", { run: run_id })).items;
-    rows["Why an event of the long run, and verify it, ms"] = await traced(last.id, run_id);
+    const waits = [];
+    let isTracing = true;
+    const tracing = traced(last.id, run_id).finally(() => {
+      isTracing = false;
+    });
+    for (; isTracing; await sleep(50)) waits.push(await timed(() => daemon.post("/ops/overview", {})));
+    rows["Why an event of the long run, and verify it, ms"] = await tracing;
+    rows["Slowest other request meanwhile, ms"] = Math.max(...waits);
 
     const names = Object.keys(chart).filter((it) => chart[it].supervisor);
     const work = async (title, assignee) => {

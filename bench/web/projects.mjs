@@ -26,7 +26,7 @@ function chartOf(size) {
   return animas;
 }
 
-/** Each has no criteria, no value and a vague word. */
+/** Each has several faults, of more than one severity. */
 function storyOf(n) {
   const word = (salt) =>
     createHash("md5")
@@ -35,7 +35,13 @@ function storyOf(n) {
       .replace(/\d/g, (d) => "ghiklmnopr"[d])
       .slice(0, 7);
   const wish = `${ACTS[n % 10]} the ${word(1)} ${THINGS[Math.floor(n / 10) % 10]} of ${word(2)} ${word(3)}`;
-  return `### US-${n + 1}: ${wish}\n\nAs a clerk, I want to ${wish} quickly.\n`;
+  const criteria = [1, 2]
+    .map(
+      (i) =>
+        `- **AC-${n + 1}-${n % 5 ? i : 1}** (normal): Given ${i} ${word(i)}, When I ${ACTS[n % 10]} it, Then it works properly.`,
+    )
+    .join("\n");
+  return `### US-${n + 1}: ${wish}\n\nAs a clerk, I want to ${wish} quickly.\n\n#### Acceptance Criteria\n\n${criteria}\n`;
 }
 
 export function makeProject(root, { animas, stories }) {

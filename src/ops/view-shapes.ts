@@ -3,7 +3,7 @@ import * as z from "zod";
 import { Letter } from "../mail/state.js";
 import { Readiness } from "../plan/readiness.js";
 import { PlanNode, Validation } from "../plan/shapes.js";
-import { FeatureVerdict, GateDecision } from "../reduce/gate.js";
+import { GateDecision } from "../reduce/gate.js";
 import { Evidence, Finding, Origin, Severity } from "../reduce/shapes.js";
 import { Usage } from "../run/ledger.js";
 import { LOCALES } from "../text/locale.js";
@@ -138,8 +138,7 @@ export const FindingList = z.object({
       gate: GateDecision,
       /** What going back to the gate's phase means. */
       advice: Text,
-      /** The first few that are rejected, of a review with several. */
-      rejected: z.array(FeatureVerdict),
+      features: z.object({ all: z.number(), rejected: z.number() }),
       blockers: Names,
       models: Names,
       changes: z.object({ new: z.number(), fixed: z.number() }).nullable(),

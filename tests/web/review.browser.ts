@@ -1,8 +1,9 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
+import { makeRun } from "../../bench/web/projects.mjs";
 import { bookshop, STORIES } from "../support/cli.js";
-import { write } from "../support/project.js";
+import { project, write } from "../support/project.js";
 import { daemonOn, expectAccessible, useBrowser } from "./support.js";
 
 const open = useBrowser();
@@ -50,6 +51,20 @@ describe("the review", () => {
     await page.reload();
     await page.shows("Broken");
     await page.shows("Line 1:");
+  });
+
+  it("traces and verifies a log so long that it is read in another thread", async () => {
+    const root = project();
+    const { run_id, events } = makeRun(root, { lead: {}, dave: { supervisor: "lead" } }, 6000);
+    const { url, link } = await daemonOn(root);
+    const page = await open(link, { tolerated: [/status of 404/] });
+    await page.goto(`${url}/#/runs/${run_id}`);
+    await page.getByRole("link", { name: "llm.response" }).first().click();
+    await page.shows(`${events.toLocaleString("en")} events`);
+    await page.shows("Verified");
+    expect(await page.locator(".cause b").allTextContents()).toEqual(["Goal", "Task", "Model call"]);
+    await page.goto(`${url}/#/why/US-404`);
+    await page.shows('is named "US-404"');
   });
 
   it("draws a report's diagram, and links only to other reports", async () => {

@@ -6,6 +6,7 @@ import { tell } from "./toasts.js";
 export interface Asked<Data> {
   readonly data?: Data;
   readonly error?: string;
+  retry?(): void;
 }
 
 /** The most that a view waits before it asks again, however slow the last answer was. */
@@ -14,19 +15,20 @@ const MAX_REST_MS = 5000;
 /** An operation's answer, kept up to date. While another input's answer is on its way, the last one stays. */
 export function useAsk<Op extends Name>(name: Op, input: Input<Op>, { isLive = true } = {}): Asked<Output<Op>> {
   const [asked, setAsked] = useState<Asked<Output<Op>>>({});
+  const [tries, setTries] = useState(0);
   useEffect(() => {
-    let [isGone, isAsking, isOwed, last] = [false, false, false, ""];
+    let [isGone, isAsking, isOwed, isAnswered, last] = [false, false, false, false, ""];
     const ask = async () => {
       isOwed = isAsking;
-      if (isAsking || isGone || (last && !isLive)) return;
+      if (isAsking || isGone || (isAnswered && !isLive)) return;
       isAsking = true;
       const began = performance.now();
       try {
         const text = await callForText(name, input);
         if (!isGone && text !== last) setAsked({ data: JSON.parse(text) });
-        last = text;
+        [last, isAnswered] = [text, true];
       } catch (error) {
-        last = "";
+        [last, isAnswered] = ["", error instanceof Refusal];
         // Without the daemon, what it last said is still worth reading.
         if (!isGone) setAsked((old) => (error instanceof Refusal || !old.data ? { error: messageOf(error) } : old));
       }
@@ -45,8 +47,8 @@ export function useAsk<Op extends Name>(name: Op, input: Input<Op>, { isLive = t
       isGone = true;
       stop();
     };
-  }, [name, JSON.stringify(input), isLive]);
-  return asked;
+  }, [name, JSON.stringify(input), isLive, tries]);
+  return { ...asked, retry: () => setTries(tries + 1) };
 }
 
 /** Does something at the person's word. A refusal is told, and gives `undefined`. */

@@ -1,6 +1,6 @@
 import type { ComponentChildren } from "preact";
 import type { Asked } from "../lib/ask.js";
-import { askAgain } from "../lib/link.js";
+
 import { say } from "../lib/prefs.js";
 import { Empty } from "./empty.js";
 
@@ -16,7 +16,7 @@ export function Loaded<Data>({ asked, children }: { asked: Asked<Data>; children
   return (
     <div role="alert">
       <Empty title={say("This cannot be shown", "表示できません")} advice={asked.error}>
-        <button type="button" onClick={askAgain}>
+        <button type="button" onClick={asked.retry}>
           {say("Try again", "再試行")}
         </button>
       </Empty>

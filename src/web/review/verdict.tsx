@@ -5,13 +5,21 @@ import { Prose } from "../parts/prose.js";
 import { type FindingList, valueName, verdictName } from "./words.js";
 
 export function Verdict({ review }: { review: NonNullable<FindingList["review"]> }) {
-  const { gate, advice, rejected, blockers, models, changes, run_id } = review;
+  const {
+    gate,
+    advice,
+    features: { all, rejected },
+    blockers,
+    models,
+    changes,
+    run_id,
+  } = review;
   const sentence = {
     pass: say("The requirements pass the gate", "要件はゲートを通過しました"),
-    reject: say(`Sent back: ${advice}`, `${advice}`),
+    reject: say(`Not ready: ${advice}`, `${advice}`),
     blocked: say("The review could not be finished", "レビューを完了できませんでした"),
   }[gate.result];
-  const features = rejected.map(({ feature }) => feature ?? say("the code", "コード")).join(", ");
+
   const notes = [
     models.length > 0
       ? say(`By the rules and ${models.join(", ")}.`, `ルールと ${models.join("、")} によるレビューです。`)
@@ -21,7 +29,9 @@ export function Verdict({ review }: { review: NonNullable<FindingList["review"]>
         `Since the last review: ${figure(changes.new)} new, ${figure(changes.fixed)} fixed.`,
         `前回から新規 ${figure(changes.new)} 件、解消 ${figure(changes.fixed)} 件。`,
       ),
-    features && say(`Rejected include: ${features}.`, `差し戻しの対象: ${features} など。`),
+    all > 1 &&
+      rejected > 0 &&
+      say(`Rejected: ${rejected} of ${all} features.`, `${all} 機能のうち ${rejected} 件が差し戻しです。`),
   ];
   const counts = [gate.p0_count, gate.p1_count, gate.p2_count];
   return (

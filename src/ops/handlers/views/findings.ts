@@ -11,7 +11,6 @@ import { currentReview } from "../current-review.js";
 import { type Paging, pageOf } from "./paging.js";
 
 const FACETS = ["severity", "reviewer", "origin", "change", "standing"] as const;
-const MAX_FEATURES = 8;
 
 type Facet = (typeof FACETS)[number];
 type Review = NonNullable<ReturnType<typeof currentReview>["review"]>;
@@ -78,13 +77,13 @@ export function findingList(
 }
 
 function verdictOf({ run_id, gate_decision: gate, features = [], blockers, models, changes }: Review, locale: Locale) {
-  const rejected = features.length > 1 ? features.filter(({ result }) => result === "reject") : [];
+  const documents = features.filter(({ feature }) => feature !== null);
   return gate
     ? {
         run_id,
         gate,
         advice: gate.return_phase && phaseTask(gate.return_phase, sayIn(locale)),
-        rejected: rejected.slice(0, MAX_FEATURES),
+        features: { all: documents.length, rejected: documents.filter(({ result }) => result === "reject").length },
         blockers,
         models,
         changes: changes?.last_run ? { new: changes.new, fixed: changes.fixed } : null,

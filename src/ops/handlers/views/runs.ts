@@ -95,7 +95,9 @@ function joined(bars: readonly Bar[], gap: number): Bar[] {
   const kept: Bar[] = [];
   for (const bar of bars) {
     const last = kept.at(-1);
-    if (!last || bar.start >= last.end + gap) kept.push(bar);
+    // Work in hand is joined to no earlier work, which would then seem to be going on still.
+    const reach = (bar.state === "working") === (last?.state === "working") ? gap : 0;
+    if (!last || bar.start >= last.end + reach) kept.push(bar);
     else {
       const worse = WORST_FIRST.indexOf(bar.state) < WORST_FIRST.indexOf(last.state) ? bar : last;
       kept[kept.length - 1] = { ...worse, start: last.start, end: Math.max(last.end, bar.end), tasks: last.tasks + 1 };

@@ -2,53 +2,59 @@ import { existsSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type * as z from "zod";
 import { walk } from "../../../log/lineage.js";
-import { type Verification, verifyLog } from "../../../log/read.js";
-import { type StoryNode, storyOf } from "../../../report/why.js";
-import { causesOf } from "../../../run/causes.js";
-import { findNamed, type Named } from "../../../run/named.js";
+import type { Verification } from "../../../log/read.js";
+import type { StoryNode } from "../../../report/why.js";
+import type { Named } from "../../../run/named.js";
 import type { Invocation } from "../../../swarm/project.js";
 import { groupBy } from "../../../text/strings.js";
 import type { WhyGraph } from "../../view-shapes.js";
 import { Recent } from "../served/recent.js";
 import { type Shelf, shelfOf } from "../served/shelf.js";
+import { readAside } from "./aside.js";
 import { stampOf } from "./kept.js";
 
 const PLAN = "plan";
 /** More boxes than this cannot be read. Any of them leads on to its own neighbours. */
 const MAX_EACH_WAY = 20;
-const MAX_DEPTH = 1000;
 
 type Graph = z.infer<typeof WhyGraph>;
 
-const graphs = new Recent<Graph>(32);
-const verifications = new Recent<Verification>(32);
+const graphs = new Recent<Promise<Graph>>(32);
+const verifications = new Recent<Promise<Verification>>(32);
+
+/** A failure is not kept, so that asking again tries again. */
+function kept<Value>(among: Recent<Promise<Value>>, key: string, make: () => Promise<Value>): Promise<Value> {
+  const value = among.get(key, make);
+  value.catch(() => among.delete(key));
+  return value;
+}
 
 function logOf(shelf: Shelf, source: string): string {
   return source === PLAN ? shelf.work.planLog : shelf.work.runLog(shelf.find(source));
 }
 
 /** Tracing reads whole logs, so its answer is kept until one of them changes. */
-export function whyGraph(invocation: Invocation, { id, source }: { id: string; source?: string }): Graph {
+export function whyGraph(invocation: Invocation, { id, source }: { id: string; source?: string }): Promise<Graph> {
   const shelf = shelfOf(invocation);
   const { work } = shelf;
   const plan = existsSync(work.planLog) ? [PLAN] : [];
   const runs = source === undefined ? work.runIds().reverse() : source === PLAN ? [] : [shelf.find(source)];
   const searched = [...runs, ...plan];
   const paths = searched.map((it) => logOf(shelf, it));
-  return graphs.get(id + stampOf(...paths), () => {
-    const target = (source !== undefined && runs[0] && indexed(shelf, runs[0], id)) || findNamed(id, paths, () => {});
+  return kept(graphs, id + stampOf(...paths), async () => {
+    const target =
+      (source !== undefined && runs[0] && indexed(shelf, runs[0], id)) || (await readAside("find", paths, id));
     const own = searched[paths.indexOf(target.path)] ?? PLAN;
     const run = own === PLAN ? work.runIds().filter((it) => it === target.event.run_id) : [own];
     const logs = [...run, ...plan].map((it) => logOf(shelf, it));
-    const causes = causesOf(target.event, logs, "both", MAX_DEPTH);
-    const story = storyOf(causes);
+    const { story, omitted } = await readAside("story", logs, target.event);
     const near = nearest(story, target.event.id);
     const isInPlan = (event: string) => !run.some((it) => shelf.index(it).places.has(event));
     return {
       event_id: target.event.id,
       sources: [...run, ...([...near].some(isInPlan) ? plan : [])],
       nodes: withoutShortcuts(story.filter((node) => near.has(node.id))).map(boxOf),
-      omitted: causes.omitted + story.length - near.size,
+      omitted: omitted + story.length - near.size,
     };
   });
 }
@@ -85,9 +91,11 @@ function boxOf({ id, type, label, details, parents }: StoryNode) {
 }
 
 /** As `verify`, done again only if the log, its head or one of its large fields has changed. */
-export function chainState(invocation: Invocation, { source }: { source: string }): Verification {
+export function chainState(invocation: Invocation, { source }: { source: string }): Promise<Verification> {
   const path = logOf(shelfOf(invocation), source);
-  return verifications.get(stampOf(path, `${path}.head`, ...blobsBeside(path)), () => verifyLog(path));
+  return kept(verifications, stampOf(path, `${path}.head`, ...blobsBeside(path)), () =>
+    readAside("verify", [path], null),
+  );
 }
 
 function blobsBeside(log: string): string[] {
