@@ -62,6 +62,10 @@ const FAULTS = {
         ? document.stories.map((story) => copyOf(document, story, undefined, document.stories.at(-1)))
         : [],
   ],
+  "story copied beside itself": [
+    ["duplicate"],
+    (document) => (document.stories.length > 1 ? document.stories.map((story) => copyOf(document, story)) : []),
+  ],
   "flipped negation": [
     ["conflict"],
     (document) =>
@@ -117,7 +121,7 @@ for (const [name, [categories, editsOf]] of Object.entries(FAULTS).filter(([name
   const { pick } = seeded(7);
   const open = documents.map((document) => ({ document, edits: editsOf(document, pick).filter(Boolean) }));
   const missed = [];
-  let total = 0;
+  let [total, heavy] = [0, 0];
   for (let round = 0; round < Number(rounds); round++) {
     const cases = open.flatMap(({ document, edits }) =>
       edits.length > 0 ? { ...document, edit: edits.splice(edits.indexOf(pick(edits)), 1)[0] } : [],
@@ -128,9 +132,12 @@ for (const [name, [categories, editsOf]] of Object.entries(FAULTS).filter(([name
     for (const { path, edit } of cases) {
       const isThere = (place) => place.path === path && place.line >= edit.from && place.line <= edit.to;
       total++;
-      if (!findings.some(({ category, evidence }) => categories.includes(category) && evidence.some(isThere)))
-        missed.push(`  missed ${path}:${edit.from} ${edit.lines.join(" ").slice(0, 200)}`);
+      const found = findings.filter(
+        ({ category, evidence }) => categories.includes(category) && evidence.some(isThere),
+      );
+      if (found.some(({ severity }) => severity !== "P2")) heavy++;
+      if (found.length === 0) missed.push(`  missed ${path}:${edit.from} ${edit.lines.join(" ").slice(0, 200)}`);
     }
   }
-  console.log([`${name}: ${total - missed.length} of ${total}`, ...missed].join("\n"));
+  console.log([`${name}: ${total - missed.length} of ${total}, ${heavy} as P0 or P1`, ...missed].join("\n"));
 }

@@ -14,7 +14,7 @@ import { after, isItem, narrow, type Row, wording } from "./rows.js";
 import { stepOf, THEN } from "./steps.js";
 
 const ID = new RegExp(String.raw`${LEAD}(${CRITERION_ID}|\d{1,3}(?:\.\d{1,3}){1,3}(?=:(?!\d)))${GAP}`, "iu");
-const SCENARIO = /^(?:scenario(?: outline)?|シナリオ|场景)(?: ?[\d.]{1,8}[a-z]?)? ?[:–—-] ?/i;
+const SCENARIO = /^(?:scenario(?: outline)?|シナリオ|场景)(?: ?[\d.]{1,8}[a-z]?)? ?(?:[:–—-] ?|$)/i;
 const DOTTED_NUMBER = /^\d{1,3}\.\d{1,3}\.? /;
 /** Bullets that markdown does not know. */
 const SIGN = /^[・•●◦▪✅✓✔☐☑□■❌⬜]/;

@@ -34,7 +34,7 @@ export const PLACEHOLDER = /^[^\p{L}\p{N}]{0,8}(?:tb[dc]|todo|none|n\/a|未定|(
 
 /** Parts of a story that are neither its telling nor its criteria. */
 export const ASIDE =
-  /^[^\p{L}\p{N}]{0,8}(?:(?:technical|tech|implementation|dev|design) (?:notes?|details?|considerations?|requirements?|tasks?|guidance)|notes?|tasks?|subtasks?|depend(?:s on|enc(?:y|ies))|prerequisites?|block(?:s|ed by)|priority|why this priority|independent test|estimat(?:e|ion)|story points?|effort|status|traceability|related|references?|definition of done|out of scope|open questions?|rationale|business value|integration verification|技術[^:]{0,10}|実装[^:]{0,8}|備考|メモ|補足|注記|依存[^:]{0,6}|優先(?:度|順位)|見積も?り?|タスク|関連[^:]{0,10}|トレーサビリティ)(?: ?[(/][^:]{0,40})? ?(?::|$)/iu;
+  /^[^\p{L}\p{N}]{0,8}(?:(?:technical|tech|implementation|dev|design) (?:notes?|details?|considerations?|requirements?|tasks?|guidance)|notes?|tasks?|subtasks?|depend(?:s on|enc(?:y|ies))|prerequisites?|block(?:s|ed by)|priority|why this priority|independent test|estimat(?:e|ion)|story points?|effort|status|traceability|related|references?|definition of done|out of scope|open questions?|rationale|business value|integration verification|技術[^:]{0,10}|実装[^:]{0,8}|備考|メモ|補足|注記|依存[^:]{0,6}|優先(?:度|順位)|見積も?り?|タスク(?:分解|一覧)?|関連[^:]{0,10}|トレーサビリティ)(?: ?[(/][^:]{0,40})? ?(?::|$)/iu;
 
 const KINDS: readonly [NonNullable<Criterion["kind"]>, RegExp][] = [
   ["normal", /^(?:normal|happy|success|positive|正常系?)/i],

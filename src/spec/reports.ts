@@ -19,6 +19,8 @@ const SUFFIXED = new RegExp(
 );
 /** A file name that is a number and nothing but the kind of paper: `3.4-COMPLETE.md`. */
 const BARE_NAME = /^(?:story |epic ?)?[\d ]{1,12}(?:summary|completed?|done)$/i;
+/** Such a paper goes through the criteria one by one, so having them does not make it a story. */
+const ON_WORK_DONE = /\b(?:implementation|completion) (?:summary|report|notes)\b/i;
 const TELLS = /\bI (?:want|need|can|would like)\b|したい/i;
 
 /** Whether a document reports on stories or epics, and so states none. */
@@ -32,6 +34,7 @@ export function isReport({ path, format, rows = [], stories, requirements }: Doc
   const isTitled = ABOUT.test(title) || SUFFIXED.test(title);
   const isNamed = NAME.test(name) || BARE_NAME.test(name);
   if (isTold) return (isTitled && isNamed) || (SUFFIXED.test(title) && BARE_NAME.test(name));
+  if (ON_WORK_DONE.test(title)) return true;
   const specifies =
     stories.some(({ criteria }) => criteria.length > 0) ||
     requirements.some(({ id, text }) => id !== null && /\b(?:shall|must)\b|こと。?$/i.test(text));

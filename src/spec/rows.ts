@@ -37,6 +37,7 @@ const blocks = new MarkdownIt({ html: true }).disable(["code", "inline", "refere
 const FRONT_MATTER = /^---\n(?=[\w-]{1,60}:)[\s\S]{0,20000}?\n---(?=\n|$)/;
 /** Some editors save a whole document inside a fence that is longer than those in it. */
 const WRAPPED = /^(`{4,8})(?:mdc?|markdown)(\n[\s\S]*\n)\1\n{0,4}$/;
+const CLOSING_TAG = /^ {0,8}<\/[a-z][\w-]{0,30}> {0,8}$/gm;
 const TIGHT_HEADING = /^#{2,6}(?=[^#\s])/gm;
 // Markdown takes neither for markup when it is typed in full width.
 const WIDE_NUMBER = /^ {0,12}(?:[０-９]{1,6}[.．)）]|\d{1,6}[．）])(?![\d０-９]) ?/gm;
@@ -84,7 +85,8 @@ export function markdownRows(text: string): { rows: Row[]; unclosedAt?: number |
     if (token.type === "list_item_open") [depth, item] = [depth + 1, /[.)]/.test(token.markup) ? "number" : "bullet"];
     else if (token.type === "list_item_close") [depth, item] = [depth - 1, undefined];
     else if (token.type === "fence") addLines("code", token.content, start + 1);
-    else if (token.type === "html_block") addLines("text", withoutComments(token.content, true), start);
+    else if (token.type === "html_block")
+      addLines("text", withoutComments(token.content, true).replace(CLOSING_TAG, ""), start);
     else if (token.type === "table_open") headers = undefined;
     else if (token.type === "tr_open") [cells, rowLine] = [[], line];
     else if (token.type === "tr_close" && cells) {

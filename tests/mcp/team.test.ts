@@ -35,7 +35,7 @@ test("a review with nothing to review is blocked, and says why", async () => {
 test("a long result keeps the heaviest findings and every kind of fact, and counts the rest", async () => {
   const stories = Array.from(
     { length: 80 },
-    (_, i) => `### US-${i || 79}: Thing ${i}\n\nAs a clerk, I want fast item${i}.\n`,
+    (_, i) => `### US-${i || 79}: Thing ${i}\n\nAs a clerk, I want item${i} quickly.\n`,
   );
   const dependencies = Object.fromEntries(Array.from({ length: 400 }, (_, i) => [`package-${i}`, "1.0.0"]));
   const root = bookshop({

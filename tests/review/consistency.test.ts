@@ -35,8 +35,7 @@ describeRules(CONSISTENCY, {
       [],
     ],
     ["a requirement under two headings", TWICE, ["P1"]],
-    ["the same in long requirements", [TWICE, LONG], ["P2"]],
-    ["the same there, with no obligation", [TWICE.replaceAll("shall", "can"), LONG], []],
+    ["the same in long requirements", [TWICE, LONG], []],
     ["a copy under one heading of long requirements", [shall("lend tools", "lend tools"), LONG], ["P1"]],
     [
       "phrases that trade places",

@@ -95,7 +95,7 @@ describe("drift", () => {
     expect(found(story("Status: Draft\n", ""))).toEqual(["P2 unknown-endpoint"]);
     expect(found([story("", ""), rest])).toEqual(["P2 unknown-endpoint"]);
     expect(found([story("Status: Draft\n", ""), rest])).toEqual([]);
-    expect(found([story("Status: Draft\n", "Status: Done"), rest])).toEqual(["P1 unknown-endpoint"]);
+    expect(found([story("Status: Draft\n", "Status: Done"), rest])).toEqual(["P2 unknown-endpoint"]);
   });
 
   it("does not take a finished plan for finished work", () => {

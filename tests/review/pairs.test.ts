@@ -49,8 +49,9 @@ it.each([
 it("lets two of many specs repeat a story, but not two files of one folder", () => {
   const told = "## US-1: Renew\nAs a member, I want to renew a loan, so that I avoid a fine.";
   const rest = { "rest.md": Array.from({ length: 45 }, (_, i) => `- FR-${i}: Bin b${i} shall hold p${i}.`).join("\n") };
-  expect(linesFound(["duplicate"], { "specs/a/spec.md": told, "specs/b/spec.md": told, ...rest })).toEqual([]);
-  expect(linesFound(["duplicate"], { "docs/a.md": told, "docs/b.md": told, ...rest })).toEqual([[1, 1]]);
+  const copy = told.replace("US-1", "US-2");
+  expect(linesFound(["duplicate"], { "specs/a/spec.md": told, "specs/b/spec.md": copy, ...rest })).toEqual([]);
+  expect(linesFound(["duplicate"], { "docs/a.md": told, "docs/b.md": copy, ...rest })).toEqual([[1, 1]]);
 });
 
 it("weighs a bounded number of pairs for each of many like items", () => {

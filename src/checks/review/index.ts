@@ -3,10 +3,11 @@ import type { FindingDraft } from "../../reduce/shapes.js";
 import { fold, suggest } from "../../text/strings.js";
 import { COMPLETENESS } from "./completeness/index.js";
 import { CONSISTENCY } from "./consistency/index.js";
+import { scrutinyOf } from "./consistency/scrutiny.js";
 import { DRIFT } from "./drift/index.js";
 import { NFR } from "./nfr/index.js";
 import { QUALITY } from "./quality/index.js";
-import type { ReviewInput, ReviewRule } from "./rule.js";
+import type { Remark, ReviewInput, ReviewRule } from "./rule.js";
 import { TESTABILITY } from "./testability/index.js";
 
 export type { ReviewRule };
@@ -20,11 +21,28 @@ export const REVIEW_RULES: readonly ReviewRule[] = [
   ...DRIFT,
 ];
 
-/** What the named rules find, at their own grades. Settings, ids and fingerprints are the caller's. */
-export function runReviewRules(names: readonly string[], input: ReviewInput): FindingDraft[] {
+/**
+ * What the named rules find, at their own grades. Those in `everywhere` run in full in long requirements too.
+ * Settings, ids and fingerprints are the caller's.
+ */
+export function runReviewRules(
+  names: readonly string[],
+  input: ReviewInput,
+  everywhere: readonly string[] = [],
+): FindingDraft[] {
+  const isScrutinised = scrutinyOf(input.documents);
+  const long = new Set(input.documents.flatMap((document) => (isScrutinised(document) ? [] : document.path)));
   return [...new Set(names)].flatMap((name) => {
+    const rule = ruleNamed(name);
+    const whenLong = everywhere.includes(name) ? undefined : rule.whenLong;
+    if (whenLong === "off" && long.size === input.documents.length) return [];
+    const remarks = [...rule.check(input)].flatMap((remark): Remark[] => {
+      if (!whenLong || !long.has(remark.evidence[0]?.path ?? "")) return [remark];
+      if (whenLong === "lowered") return [{ ...remark, severity: "P2" }];
+      return whenLong === "heavy-only" && remark.severity !== "P2" ? [remark] : [];
+    });
     const seen = new Map<string, number>();
-    return [...ruleNamed(name).check(input)].map((remark) => {
+    return remarks.map((remark) => {
       // Two stories with the very same words are still two faults, and need two fingerprints.
       const key = `${remark.evidence[0]?.path}\n${fold(remark.subject)}`;
       const copy = (seen.get(key) ?? 0) + 1;

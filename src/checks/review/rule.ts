@@ -20,6 +20,11 @@ export interface ReviewRule {
   readonly severity: Severity;
   /** It runs only once the config gives it a severity, because it is too often wrong or a matter of house style. */
   readonly offByDefault?: true;
+  /**
+   * What is left of it in long requirements, where it was measured as less precise: nothing, its findings at P2, or its
+   * P0 and P1 alone. A severity in the config lifts this.
+   */
+  readonly whenLong?: "off" | "lowered" | "heavy-only";
   /** Why the fault matters, in one line. */
   readonly why: Words;
   /** How such a fault is mended. Each finding has its own, more exact fix. */

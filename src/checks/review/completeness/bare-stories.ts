@@ -51,12 +51,13 @@ export function bareStories(documents: readonly Document[]): (document: Document
     const hasScenarioOn = format === "openspec" ? scenarioFinder(document) : undefined;
     const isPooled = stories.filter(({ criteria }) => criteria.length === 0).length > 1;
     let at = 0;
-    return stories.flatMap((story) => {
+    return stories.flatMap((story, index) => {
       if (story.criteria.length > 0 || isShelved(story) || AMENDS.test(story.title)) return [];
       while ((rows[at]?.line ?? Number.POSITIVE_INFINITY) <= story.line) at++;
       const from = at;
       while ((rows[at]?.line ?? Number.POSITIVE_INFINITY) <= story.endLine) at++;
       const body = rows.slice(from, at);
+      if (format !== OWN_FORMAT && runsOn(story, stories[index + 1], body)) return [];
       const label = body.findIndex(isCriteriaLabel);
       // What stands under the label is criteria in a form or a language that was not read.
       const first = label < 0 ? undefined : body[label + 1];
@@ -82,6 +83,14 @@ export function bareStories(documents: readonly Document[]): (document: Document
       return { story, isEmptied: false, isSure: !isOutline || (hasSiblings && body.length === 0), isOutline };
     });
   };
+}
+
+/** What was read as the next story is the rest of this one: its heading typed twice, or a section with its criteria. */
+function runsOn(story: Story, next: Story | undefined, body: readonly Row[]): boolean {
+  if (!next) return false;
+  if (body.length === 0 && next.title === story.title) return true;
+  const isSection = next.id === null && next.criteria.length > 0 && !TELLS.test(next.text);
+  return story.id === null && TELLS.test(story.text) && isSection && !body.some(isCriteriaLabel);
 }
 
 /** `Story 2.3` is one story throughout a project. Other ids start afresh in each spec, so the title must agree too. */

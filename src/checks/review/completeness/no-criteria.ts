@@ -44,7 +44,9 @@ export const noCriteria: ReviewRule = {
       // Where many have none, that is the document's way and not a slip.
       const isFree = FREE_FORMATS.has(format);
       const isHabit = !isOwn && without > 2 && (isFree || format === "bmad" || without * 2 > stories.length);
-      if (isHabit || (isNever && (isFree || without > 1))) {
+      // A lone label with nothing under it is a slip, whatever the other stories do.
+      const isSlip = !isNever && bare.length === 1 && bare[0]?.isEmptied;
+      if (!isSlip && (isHabit || (isNever && (isFree || without > 1)))) {
         // The few that are bare among many that keep their criteria in another form most likely do so too.
         if (bare.length * 2 < without) continue;
         const isCertain = isNever && !isFree && bare.every((it) => it.isEmptied || (it.isSure && format === "kiro"));

@@ -8,6 +8,7 @@ import { beyondIn, idScopes, seriesOf } from "./series.js";
 export const danglingReference: ReviewRule = {
   name: "dangling-reference",
   severity: "P0",
+  whenLong: "lowered",
   why: [
     "A story that waits for one that does not exist can never be scheduled.",
     "存在しないストーリーを待つストーリーには、いつまでも着手できません。",

@@ -2,7 +2,6 @@ import { cite } from "../../../repo/cite.js";
 import { narrow } from "../../../spec/rows.js";
 import { groupBy } from "../../../text/strings.js";
 import type { ReviewRule } from "../rule.js";
-import { scrutinyOf } from "./scrutiny.js";
 import { statementsOf } from "./series.js";
 
 const ID = /^(US|FR|NFR|SC|REQ)([-_ ]?)(\d{1,6})$/i;
@@ -10,6 +9,7 @@ const ID = /^(US|FR|NFR|SC|REQ)([-_ ]?)(\d{1,6})$/i;
 export const idFormat: ReviewRule = {
   name: "id-format",
   severity: "P2",
+  whenLong: "off",
   why: ["A search for an id misses one that is written another way.", "書き方の違う ID は、検索しても見つかりません。"],
   fix: ["Write every id of a series in one way.", "同じ系列の ID は、書き方をそろえてください。"],
   example: {
@@ -17,7 +17,7 @@ export const idFormat: ReviewRule = {
     good: "- FR-001: It shall lend.\n- FR-002: It shall mend.\n- FR-003: It shall sell.",
   },
   *check({ documents, say }) {
-    for (const document of documents.filter(scrutinyOf(documents))) {
+    for (const document of documents) {
       const ids = statementsOf(document).flatMap(({ id, line }) => {
         const [, prefix = "", joiner, digits] = ID.exec(narrow(id ?? "")) ?? [];
         return digits ? [{ id, line, prefix, joiner, digits }] : [];

@@ -2,7 +2,6 @@ import { cite } from "../../../repo/cite.js";
 import { OWN_FORMAT } from "../../../spec/format.js";
 import { listSome } from "../../../text/strings.js";
 import { type ReviewRule, subjectOf } from "../rule.js";
-import { scrutinyOf } from "./scrutiny.js";
 
 const SERIAL = /^US-?(\d{1,6})$/i;
 /** A longer leap starts a block of numbers on purpose, as does one to a round number. */
@@ -11,6 +10,7 @@ const MAX_GAP = 3;
 export const idGap: ReviewRule = {
   name: "id-gap",
   severity: "P1",
+  whenLong: "off",
   why: [
     "A missing number often marks a story that was lost.",
     "欠番は、ストーリーが抜け落ちた跡であることがよくあります。",
@@ -28,7 +28,7 @@ export const idGap: ReviewRule = {
     const named = new Set(
       documents.flatMap(({ file }) => [...file.text.matchAll(/\bUS-?(\d{1,6})/gi)].map(([, n]) => Number(n))),
     );
-    for (const { file, format, stories } of documents.filter(scrutinyOf(documents))) {
+    for (const { file, format, stories } of documents) {
       const numbered = stories
         .map((story) => ({ story, n: Number(SERIAL.exec(story.id ?? "")?.[1]) }))
         .filter(({ n }) => n > 0);

@@ -1,5 +1,6 @@
 import { cite } from "../../../repo/cite.js";
 import type { Document } from "../../../spec/document.js";
+import { OWN_FORMAT } from "../../../spec/format.js";
 import { idKey } from "../../../spec/ids.js";
 import type { Say } from "../../../text/locale.js";
 import { groupBy } from "../../../text/strings.js";
@@ -29,11 +30,11 @@ export function* danglingMentions(document: Document, defined: Pick<Set<string>,
         const key = idKey(id);
         if (defined.has(key) || told.has(key) || (series.get(seriesOf(id))?.length ?? 0) < 2 || ELSEWHERE.test(words))
           continue;
-        // A line that opens with the id defines it, in a form that was not read.
+        // A line that opens with the id, or has a colon after it, defines it in a form that was not read.
         text ??= groupBy(document.rows ?? [], (row) =>
           idKey(/^\W{0,4}([A-Z]{2,3}-?[\d-]{1,12})/.exec(row.key)?.[1] ?? ""),
         );
-        if (text.has(key)) continue;
+        if (text.has(key) || (document.format !== OWN_FORMAT && words.includes(`${id}:`))) continue;
         told.add(key);
         yield {
           severity: "P1",

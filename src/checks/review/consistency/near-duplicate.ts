@@ -8,6 +8,7 @@ import { aboutCluster } from "./pairs/remark.js";
 export const nearDuplicate: ReviewRule = {
   name: "near-duplicate",
   severity: "P2",
+  whenLong: "off",
   why: [
     "Of two statements that nearly agree, a reader cannot tell which one holds.",
     "ほとんど同じ記述が 2 つあると、どちらに従えばよいか分かりません。",

@@ -6,6 +6,8 @@ import { byText, groupBy, listSome } from "../../../text/strings.js";
 import { isShelved } from "../completeness/shelved.js";
 import { type ReviewRule, subjectOf } from "../rule.js";
 import { tokensOf } from "./pairs/tokens.js";
+import { scrutinyOf } from "./scrutiny.js";
+import { gradeRepeat } from "./second-definition.js";
 import { seriesOf, statementsOf } from "./series.js";
 
 export const repeatedId: ReviewRule = {
@@ -21,9 +23,11 @@ export const repeatedId: ReviewRule = {
     good: "- FR-001: The system shall lend tools.\n- FR-002: The system shall send reminders.",
   },
   *check({ documents, say }) {
+    const isScrutinised = scrutinyOf(documents);
     for (const feature of groupBy(documents, ({ path }) => featureOf(path)).values()) {
-      const homes = new Map(feature.flatMap((it) => statementsOf(it).map((item) => [item, it.file] as const)));
-      const fileOf = (item: Statement) => homes.get(item) ?? feature[0].file;
+      const homes = new Map(feature.flatMap((it) => statementsOf(it).map((item) => [item, it] as const)));
+      const place = (item: Statement) => ({ item, document: homes.get(item) ?? feature[0] });
+      const fileOf = (item: Statement) => place(item).document.file;
       const within = (found: (document: Document) => Repeat[]) => feature.flatMap(found);
       const storyClusters = (it: Document) => storyScopes(it.stories.filter(isCurrent)).flatMap(clusters);
       // Another file of the feature may quote a requirement. Only other words under its id are a second one.
@@ -39,16 +43,25 @@ export const repeatedId: ReviewRule = {
       ] as const;
       for (const [kind, found] of kinds) {
         // A run of repeats is a second list, such as a recap or a count that starts afresh, more often than a slip.
-        const isRun = found.length > 2 && found.some(([{ id }]) => /(?<!\d)0*1$/.test(id ?? ""));
-        for (const [first, ...repeats] of found) {
-          const all = [first, ...repeats];
+        const isRun = found.length > 2 && found.some(([{ id }]) => FIRST.test(id ?? ""));
+        const restarting = restartingSeries(found);
+        for (const cluster of found) {
+          const restarts = restarting.has(seriesOf(cluster[0].id ?? ""));
+          const pairs = cluster.slice(1).flatMap((item, i) => {
+            const [a, b] = [place(cluster[i] ?? item), place(item)];
+            const grade = gradeRepeat(a, b, { restarts, isShort: isScrutinised(b.document) });
+            return grade ? [{ grade, items: [a.item, item] }] : [];
+          });
+          const all = [...new Set(pairs.flatMap(({ items }) => items))];
+          const [first, ...repeats] = all;
+          if (!first) continue;
           const lines = listSome(
             all.map((it) => (fileOf(it) === fileOf(first) ? String(it.line) : `${fileOf(it).path}:${it.line}`)),
             10,
             (n) => say(` and ${n} more`, ` ほか ${n} 箇所`),
           );
           yield {
-            severity: isRun ? "P2" : "P0",
+            severity: isRun || pairs.every(({ grade }) => grade === "P2") ? "P2" : "P0",
             category: "duplicate",
             description: say(
               `${first.id} is the id of ${all.length} ${kind}, at lines ${lines}.`,
@@ -69,9 +82,18 @@ export const repeatedId: ReviewRule = {
   },
 };
 
+const FIRST = /(?<!\d)0*1$/;
 const MAY_BE_WORD = /^(?!US|N?FR|AC|SC|REQ|story|requirement)[a-z]{1,10}\d{1,4}[a-z]?$/i;
 
 type Repeat = readonly [Statement, ...Statement[]];
+
+/** The series that are counted from 1 a second time. */
+function restartingSeries(found: readonly Repeat[]): Set<string> {
+  const series = groupBy(found, ([{ id }]) => seriesOf(id ?? ""));
+  return new Set(
+    [...series].flatMap(([name, all]) => (all.length > 1 && all.some(([{ id }]) => FIRST.test(id ?? "")) ? name : [])),
+  );
+}
 
 /** Whether a requirement shares under a third of its words with the one of these that has its id. */
 function unlike(defined: readonly Statement[]): (item: Statement) => boolean {

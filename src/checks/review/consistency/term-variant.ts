@@ -6,7 +6,6 @@ import { GHERKIN, OWN_FORMAT } from "../../../spec/format.js";
 import { fold, groupBy, uniqueBy } from "../../../text/strings.js";
 import type { ReviewRule } from "../rule.js";
 import { ownWords } from "../words.js";
-import { scrutinyOf } from "./scrutiny.js";
 import { statementsOf } from "./series.js";
 
 /** Each pattern finds all the names of one thing. */
@@ -23,6 +22,7 @@ const KATAKANA = /[ァ-ヺ][ァ-ヺー]{2,30}/g;
 export const termVariant: ReviewRule = {
   name: "term-variant",
   severity: "P1",
+  whenLong: "off",
   why: [
     "Two names suggest two things, and a search finds only one.",
     "呼び名が 2 つあると別のものに見え、検索でも片方しか見つかりません。",
@@ -33,7 +33,7 @@ export const termVariant: ReviewRule = {
     good: "- FR-1: A member shall log in by email.\n- FR-2: A member shall get an email for each loan.",
   },
   *check({ documents, say }) {
-    for (const feature of groupBy(documents.filter(scrutinyOf(documents)), ({ path }) => featureOf(path)).values()) {
+    for (const feature of groupBy(documents, ({ path }) => featureOf(path)).values()) {
       for (const uses of groupBy(feature.flatMap(usesIn), ({ thing }) => thing).values()) {
         const [usual, ...rare] = [...groupBy(uses, ({ name }) => name).values()].sort((a, b) => b.length - a.length);
         const odd = uniqueBy(rare.flat(), ({ document, line }) => `${document.path}:${line}`);

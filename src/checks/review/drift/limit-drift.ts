@@ -50,6 +50,7 @@ const GLOSSARY = Object.entries({
 export const limitDrift: ReviewRule = {
   name: "limit-drift",
   severity: "P1",
+  whenLong: "off",
   why: [
     "Where the requirement and the code set different limits, one of them misleads whoever reads it.",
     "要件とコードで上限や下限が違えば、どちらかが読む人を誤らせます。",

@@ -5,7 +5,7 @@ const PUT_OFF =
   /\b(?:not yet|until [^.]{1,80} (?:implemented|built|exists?|ready)|(?:in the|for) future|future (?:story|epic|phase|release|work)|deferred|to be (?:built|added|created|implemented)|TODO|TBD|coming soon|out of scope)\b|\((?:future|planned|optional)\b|未実装|将来|今後/i;
 /** Before a name: it is one choice or one example, or is done without. */
 const ONE_OF =
-  /(?:\bor|\be\.g\.,?|\bsuch as|\blike|\bfor example,?|\bwithout)(?: [a-z]{1,12}){0,2} ["'“]?$|\((?:e\.g\.|for example|such as)[^)]{0,70}$|例えば、? ?$/i;
+  /(?:\bor|\be\.g\.,?|\bsuch as|\blike|\bfor example,?|\bwithout|\bnot?|\bnever)(?: [a-z]{1,12}){0,2} ["'“]?$|\((?:e\.g\.|for example|such as)[^)]{0,70}$|例えば、? ?$/i;
 const OR_ELSE = /^["'”]?(?: [a-z]{1,12})? \(or /i;
 /** Before a name: it is still to be made. */
 const TO_MAKE =

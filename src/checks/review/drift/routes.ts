@@ -9,12 +9,12 @@ const OPENS =
 const IS_PAGE = /^["'”)」]? ?(?:(?:page|screen|route)\b|画面|ページ|[にへ](?:遷移|リダイレクト|アクセス|移動)|を開)/i;
 const FILE = /\.\w{1,5}$|^\/(?:etc|usr|var|tmp|opt|dev|bin|path)\//;
 
-/** The endpoints that a text names: `POST /orders`, or any path under `/api/`. */
+/** The endpoints that a text names: `POST /orders`, or any path under `/api/`. `/admin/*` is a pattern. */
 export function endpointsIn(text: string): { method: string | undefined; path: string }[] {
   if (!text.includes("/")) return [];
   return [...text.matchAll(ENDPOINT)]
     .map(([, method, path, alone]) => ({ method, path: trimmed(path ?? alone ?? "") }))
-    .filter(({ path }) => !FILE.test(path));
+    .filter(({ path }) => !FILE.test(path) && !/\/\*{1,2}$/.test(path));
 }
 
 /** The paths that a text calls pages, or has somebody open. */

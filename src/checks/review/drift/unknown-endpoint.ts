@@ -16,6 +16,7 @@ const BUILT_IN = /\/(?:docs|api-docs|redoc|swagger[\w-]{0,10}|openapi|graphi?ql|
 export const unknownEndpoint: ReviewRule = {
   name: "unknown-endpoint",
   severity: "P1",
+  whenLong: "lowered",
   why: [
     "A requirement that names an endpoint which the code lacks is either out of date or not yet met.",
     "コードにないエンドポイントを挙げる要件は、古くなっているか、まだ満たされていません。",

@@ -26,6 +26,7 @@ function bareName(name: string): string {
 export const unknownEntity: ReviewRule = {
   name: "unknown-entity",
   severity: "P1",
+  whenLong: "off",
   why: [
     "A requirement that names an entity which the code lacks is either out of date or not yet met.",
     "コードにないエンティティを挙げる要件は、古くなっているか、まだ満たされていません。",

@@ -7,6 +7,7 @@ import { pagesIn } from "./routes.js";
 export const unknownPage: ReviewRule = {
   name: "unknown-page",
   severity: "P1",
+  whenLong: "off",
   why: [
     "A requirement that names a page which the code lacks is either out of date or not yet met.",
     "コードにないページを挙げる要件は、古くなっているか、まだ満たされていません。",

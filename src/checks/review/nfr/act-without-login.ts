@@ -9,6 +9,7 @@ export const actWithoutLogin = hazardRule(
   {
     name: "act-without-login",
     severity: "P1",
+    whenLong: "lowered",
     why: [
       "What anyone may do without signing in, an attacker may do to everyone.",
       "ログインなしで誰でもできる操作は、攻撃者が全員に対して行えます。",
@@ -22,7 +23,7 @@ export const actWithoutLogin = hazardRule(
   [
     {
       pattern: new RegExp(
-        String.raw`\b${ACT}(?: [\w'’]{1,20}){0,5} ${NO_LOGIN}|\b(?:anyone|(?:anonymous|unauthenticated) (?:users?|visitors?)) (?:can|may|shall|must|should)(?: be able to)? ${ACT}|(?:ログイン|認証)(?:なしで|せずに|不要で|しなくても)[^。]{0,20}?(?:管理画面|(?:他の|ほかの|全)ユーザー|個人情報|(?:アカウント|会員|ユーザー?)を削除|送金|返金|パスワードを変更)[^。]{0,15}?(?:できる|可能|たい)`,
+        String.raw`\b${ACT}(?: [\w'’]{1,20}){0,5} ${NO_LOGIN}|\b(?:anyone|(?:anonymous|unauthenticated) (?:users?|visitors?)) (?:can|may|shall|must|should)(?: be able to)? ${ACT}|(?:ログイン|認証)(?:なしで|せずに|不要で|しなくても)[^。]{0,20}?(?:管理画面|(?:他の|ほかの|全)ユーザー(?![がは])|個人情報|(?:アカウント|会員|ユーザー?)を削除|送金|返金|パスワードを変更)[^。]{0,15}?(?:できる|可能|たい)`,
         "i",
       ),
       fault: ["allows a sensitive act without signing in", "ログインなしでの重要な操作を許します"],

@@ -4,6 +4,7 @@ export const inaccessible = hazardRule(
   {
     name: "inaccessible",
     severity: "P1",
+    whenLong: "lowered",
     why: [
       "A requirement that breaks WCAG level A shuts some people out altogether.",
       "WCAG レベル A に反する要件は、一部の人をまったく利用できなくします。",

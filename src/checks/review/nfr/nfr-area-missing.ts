@@ -7,6 +7,7 @@ import { AREAS, describesBehaviourOnly, firstNfr, holdsPersonalData } from "./nf
 export const nfrAreaMissing: ReviewRule = {
   name: "nfr-area-missing",
   severity: "P2",
+  whenLong: "off",
   why: [
     "An area that is never mentioned was more likely forgotten than ruled out.",
     "一度も触れられていない観点は、対象外なのではなく忘れられている可能性が高いものです。",

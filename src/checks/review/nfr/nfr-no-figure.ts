@@ -33,6 +33,7 @@ const FIGURE =
 export const nfrNoFigure: ReviewRule = {
   name: "nfr-no-figure",
   severity: "P2",
+  whenLong: "off",
   why: [
     "Speed, availability and capacity are matters of degree. Without a figure, any system meets them, or none.",
     "速度、可用性、容量は程度の問題です。数値がなければ、満たしたかどうかを判断できません。",

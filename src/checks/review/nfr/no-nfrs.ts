@@ -15,6 +15,7 @@ import {
 export const noNfrs: ReviewRule = {
   name: "no-nfrs",
   severity: "P1",
+  whenLong: "off",
   why: [
     "Security, speed, accessibility and retention cost the most when they are thought of last.",
     "セキュリティ、性能、アクセシビリティ、保持期間は、後から考えるほど高くつきます。",

@@ -1,3 +1,4 @@
+import { scrutinyOf } from "../consistency/scrutiny.js";
 import { nameOf, type ReviewRule, subjectOf } from "../rule.js";
 import { jointIn } from "./conjunctions.js";
 import { citeTelling, isBare, isHeldToForm, isUntitled, tellingsOf } from "./told.js";
@@ -15,6 +16,7 @@ export const compoundStory: ReviewRule = {
     good: "As a member, I want to renew a loan, so that I can finish the job.",
   },
   *check({ documents, say }) {
+    const isScrutinised = scrutinyOf(documents);
     for (const document of documents) {
       for (const { story, means } of tellingsOf(document)) {
         const [isHeld, isLine] = [isHeldToForm(story, document), isBare(story, document)];
@@ -22,7 +24,8 @@ export const compoundStory: ReviewRule = {
         // Criteria say what becomes of each thing, so beside them only a second action counts.
         if (!joint || (joint.joins === "things" && !(isHeld && isLine))) continue;
         // Elsewhere two steps may well make up the one feature, above all where a title names it.
-        if (!isHeld && !(joint.isApart && isUntitled(story))) continue;
+        const isTwo = joint.isExplicit || (joint.isApart && isScrutinised(document));
+        if (!isHeld && !(isTwo && isUntitled(story))) continue;
         const { words } = joint;
         yield {
           severity: "P2",

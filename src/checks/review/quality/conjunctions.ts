@@ -7,6 +7,8 @@ export interface Joint {
   readonly words: string;
   /** Each action has an object of its own, unlike the steps of "review and sign the lease". */
   readonly isApart?: boolean;
+  /** The grammar itself lists two actions, as Japanese does, where "and" may join the steps of one. */
+  readonly isExplicit?: boolean;
 }
 
 /** Pairs that name one thing, and ranges. */
@@ -38,7 +40,7 @@ const JAPANESE_ACTIONS =
 
 export function jointIn(means: string): Joint | undefined {
   const japanese = JAPANESE_ACTIONS.exec(means)?.[0];
-  if (japanese) return { joins: "actions", words: japanese };
+  if (japanese) return { joins: "actions", words: japanese, isExplicit: true };
   const text = means
     .slice(0, 1000)
     .replace(/\([^()]{0,300}\)/g, "")

@@ -2,7 +2,7 @@ import type { Document } from "../../../spec/document.js";
 import { OWN_FORMAT } from "../../../spec/format.js";
 import { nameOf, type ReviewRule, subjectOf, type Words } from "../rule.js";
 import { isKnownLanguage } from "../words.js";
-import { citeTelling, hasTemplate, isBare, isHeldToForm, isTheRule, type Told, tellingsOf } from "./told.js";
+import { citeTelling, hasTemplate, isHeldToForm, isTheRule, type Told, tellingsOf } from "./told.js";
 
 type Part = "role" | "means" | "reason";
 
@@ -22,6 +22,7 @@ const PARTS: Readonly<Record<Part, { name: Words; fix: Words }>> = {
 export const malformedStory: ReviewRule = {
   name: "malformed-story",
   severity: "P0",
+  whenLong: "off",
   why: [
     "Without its role or its request, nobody can tell whom a story serves or when it is done.",
     "役割や要求のないストーリーでは、誰のためのものか、何ができれば完了かが分かりません。",
@@ -72,7 +73,10 @@ function missingParts(told: Told, document: Document, usesTemplate: boolean): Pa
   const rest = told.role === undefined ? undefined : told.text.split(told.role)[1];
   const isRoleAlone = (told.role?.split(" ").length ?? 0) <= MOST_WORDS_IN_ROLE;
   const lacksMeans =
-    rest !== undefined && isRoleAlone && /^(?:として[、,](?=.{1,60}ため。?$)|,? so that\b|\.?$)/i.test(rest);
-  const isStray = usesTemplate && isBare(told.story, document) && /^I /.test(told.text);
-  return lacksRole || lacksMeans || isStray ? lacking("role", "means") : [];
+    rest !== undefined &&
+    isRoleAlone &&
+    /^(?:として[、,](?=.{1,60}ため。?$)|,? so that\b(?!.{1,300}, I )|\.?$)/i.test(rest);
+  // Unless the others name theirs, a heading or the document as a whole gives the role.
+  const isStray = lacksRole && (usesTemplate || document.stories.length === 1 || told.story.id !== null);
+  return lacksMeans || isStray ? lacking("role", "means") : [];
 }

@@ -17,6 +17,7 @@ const JAPANESE_FILLER =
 export const noValue: ReviewRule = {
   name: "no-value",
   severity: "P0",
+  whenLong: "off",
   why: [
     "Without the benefit, nobody can rank a story or offer a cheaper way to the same end.",
     "価値が書かれていないと、優先順位を決めることも、より簡単な代案を出すこともできません。",

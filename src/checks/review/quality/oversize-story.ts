@@ -11,6 +11,7 @@ const withCriteria = (count: number) =>
 export const oversizeStory: ReviewRule = {
   name: "oversize-story",
   severity: "P1",
+  whenLong: "off",
   why: [
     "A story with ten or more criteria is several stories, and is hard to estimate or finish.",
     "受け入れ基準が 10 件以上のストーリーは複数のストーリーの寄せ集めで、見積もりも完了も困難です。",

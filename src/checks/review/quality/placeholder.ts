@@ -4,8 +4,10 @@ import { OWN_FORMAT } from "../../../spec/format.js";
 import { headingsAbove } from "../../../spec/rows.js";
 import { count, type Say } from "../../../text/locale.js";
 import { clip, uniqueBy } from "../../../text/strings.js";
+import { scrutinyOf } from "../consistency/scrutiny.js";
 import type { Remark, ReviewRule } from "../rule.js";
 import { hasOwnTemplates, type Marker, markerIn } from "./markers.js";
+import { stillOpen } from "./still-open.js";
 
 /** Instructions of a template, and records that tools and people keep beside the requirements. */
 const NOT_REQUIREMENTS =
@@ -48,8 +50,9 @@ export const placeholder: ReviewRule = {
   },
   *check({ documents, say }) {
     const stubs: [Document, Found][] = [];
+    const isScrutinised = scrutinyOf(documents);
     for (const document of documents) {
-      const found = markersIn(document);
+      const found = stillOpen(markersIn(document), document, isScrutinised(document));
       // A template that was never filled in is one fault, whatever else it asks to have filled in.
       const blanks = found.filter(({ kind }) => kind === "template");
       if (blanks.length > MOST_SINGLE_REMARKS) yield unfilled(document, blanks, found, say);

@@ -46,6 +46,7 @@ const NO_SHALL: Fault = {
 export const earsForm: ReviewRule = {
   name: "ears-form",
   severity: "P1",
+  whenLong: "heavy-only",
   why: [
     "An EARS sentence binds only through its SHALL: a trigger without one requires nothing.",
     "EARS の文は SHALL の応答があって初めて要求になります。契機だけでは何も求めていません。",

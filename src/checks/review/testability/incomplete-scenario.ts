@@ -24,6 +24,7 @@ type Step = keyof typeof FIXES;
 export const incompleteScenario: ReviewRule = {
   name: "incomplete-scenario",
   severity: "P0",
+  whenLong: "heavy-only",
   why: [
     "A scenario without its action or its result cannot be run as a test.",
     "操作や結果のないシナリオは、テストとして実行できません。",

@@ -12,6 +12,7 @@ const CHANCE =
 export const randomResult: ReviewRule = {
   name: "random-result",
   severity: "P0",
+  whenLong: "off",
   why: [
     "A result that only sometimes happens cannot fail a test.",
     "起きたり起きなかったりする結果では、テストの合否を決められません。",

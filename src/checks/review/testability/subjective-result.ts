@@ -19,9 +19,16 @@ export const SUBJECTIVE = new RegExp(
   "i",
 );
 
+/** Before the opinion: it is a condition, or what the result is good for. */
+const ASIDE =
+  /\b(?:for|ensuring|providing|creating|to (?:ensure|maintain|provide|give|keep|create))(?: an?)? $|\b(?:if|unless|because|so that)(?: (?!then|shall|must|should)\w{1,20}){0,4} $/i;
+/** After the opinion: nothing but one more quality, or whom or where it is for. */
+const NO_MORE = /^(?:,? (?:and|or) [\w-]{1,20}(?: to \w{1,20})?| (?:for|to|on|in)(?: [\w-]{1,20}){1,3})?[ .]{0,3}$/i;
+
 export const subjectiveResult: ReviewRule = {
   name: "subjective-result",
   severity: "P0",
+  whenLong: "heavy-only",
   why: [
     "Two testers can disagree on a result that is a matter of taste.",
     "好みで決まる結果は、テストする人によって合否が分かれます。",
@@ -38,6 +45,7 @@ export const subjectiveResult: ReviewRule = {
           const result = resultOf(criterion, format);
           const found = findIn(result, SUBJECTIVE);
           if (!found || isSettled(wordsOf(result), found.words)) continue;
+          if (format !== OWN_FORMAT && ASIDE.test(wordsOf(result).split(found.words, 1)[0] ?? "")) continue;
           const name = nameOfCriterion(story, criterion, say);
           yield {
             severity: grade(wordsOf(result), found.words, format),
@@ -73,6 +81,7 @@ function grade(result: string, words: string, format: string): Severity {
   const hasMore = /[\d…]/.test(result) || result.length - words.length > room;
   if (hasMore) return "P2";
   if (format === OWN_FORMAT) return "P0";
+  if (/^[a-z]/i.test(words) && !NO_MORE.test(result.slice(result.indexOf(words) + words.length))) return "P2";
   // The feel of a game or an animation is often left to the eye on purpose.
   return /^feel|polished/i.test(words) ? "P2" : "P1";
 }

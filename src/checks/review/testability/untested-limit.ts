@@ -24,6 +24,7 @@ const REFUSAL = /\b(?:validat|invalid|error|reject|refus|fail)|エラー|拒否|
 export const untestedLimit: ReviewRule = {
   name: "untested-limit",
   severity: "P1",
+  whenLong: "off",
   why: [
     "Faults gather at limits, and a limit that no criterion crosses leaves open what happens there.",
     "不具合は境界に集まります。上限や下限を越える受け入れ基準がないと、そのときの動作が決まりません。",

@@ -5,13 +5,23 @@ import { GHERKIN, OWN_FORMAT } from "../../../../spec/format.js";
 import { fold } from "../../../../text/strings.js";
 import { isKnownLanguage } from "../../words.js";
 import { seriesOf } from "../series.js";
+import type { Clash } from "./difference.js";
 import type { Relation } from "./near.js";
 import type { Neighbours } from "./neighbours.js";
 import { SERIAL } from "./quantity.js";
 import { isContent, type Saying, tokensIn } from "./sayings.js";
 import { areSideBySide } from "./setting.js";
-import { hasSameId, isFragment, isNote, LABEL, namesTwoThings, OBLIGATION, speakOfOneThing } from "./subject.js";
-import { tokensOf } from "./tokens.js";
+import {
+  hasSameId,
+  isBlank,
+  isFragment,
+  isNote,
+  LABEL,
+  namesTwoThings,
+  OBLIGATION,
+  speakOfOneThing,
+} from "./subject.js";
+import { DENIAL, tokensOf } from "./tokens.js";
 
 type Closeness = Pick<Neighbours<Saying>, "likeness" | "shared">;
 
@@ -20,13 +30,14 @@ export const CLOSE = 0.6;
 /** How work is checked before it is called done, which is rightly said of story after story. */
 const ROUTINE =
   /\b(?:tests?|builds?|lint\w{0,3}|coverage|documentation|docs|typecheck|regressions?)\b|テスト|ビルド|ドキュメント/i;
+const NEGATION = /^(?:not|no|never|cannot)$|n['’]t$|ない|なく|ません|ず$/i;
 /** A delta restates a requirement in order to change it. */
 const DELTA = /(?:^|\/)openspec\/changes\//;
 
 /** Whether the relation is a fault where the two stand, and how grave. A criterion holds only within its story. */
 export function gradeOf(a: Saying, b: Saying, relation: Relation, closeness?: Closeness): Severity | undefined {
   if (a.document !== b.document && (DELTA.test(a.document.path) || DELTA.test(b.document.path))) return undefined;
-  if (!speakOfOneThing(a, b)) return undefined;
+  if (!speakOfOneThing(a, b) || isBlank(b)) return undefined;
   const isExact = relation.is === "clash" ? relation.isExact : relation.is === "same";
   if (!isExact && !isClose(a, b, relation, closeness ?? { likeness: 1, shared: a.terms.length })) return undefined;
   if (relation.is === "clash") return gradeClash(a, b, relation);
@@ -35,7 +46,6 @@ export function gradeOf(a: Saying, b: Saying, relation: Relation, closeness?: Cl
   const isSame = relation.is === "same";
   if (a.kind === "story" && b.kind === "story" && a.story && b.story) return gradeStories(a, b, isSame);
   if (a.feature !== b.feature || (a.document !== b.document && hasSameId(a, b))) return undefined;
-  if (!isSame && !b.isScrutinised) return undefined;
   if (a.kind === "requirement" || b.kind === "requirement") {
     // "Expense tracking" under two headings is a name in an outline, and no statement.
     if ([a, b].some(({ item, terms }) => item.id === null && terms.length < 5 && !OBLIGATION.test(item.text)))
@@ -44,7 +54,7 @@ export function gradeOf(a: Saying, b: Saying, relation: Relation, closeness?: Cl
     if (isFragment(b) && LABEL.test(b.item.text)) return undefined;
     if (!isSame) return "P2";
     // In a long spec each heading has a subject of its own, and may say the same of it as the last one did.
-    if (!b.isScrutinised && !areSideBySide(a, b)) return arePeers(a, b) ? "P2" : undefined;
+    if (!b.isScrutinised && !areSideBySide(a, b)) return undefined;
     if (a.kind !== b.kind || (a.item.id === null) !== (b.item.id === null) || a.terms.length < 2) return undefined;
     return isAnchored(a, b) && isInOrder(a, b) ? "P1" : "P2";
   }
@@ -67,7 +77,6 @@ function isClose(a: Saying, b: Saying, relation: Relation, { likeness, shared }:
   if (relation.is === "clash") {
     const { clash, isLoose } = relation;
     if (clash.about === "contrary") return areListed(a, b) && shared >= 1;
-    if ((isLoose || clash.about === "qualifier") && !b.isScrutinised) return false;
     if (clash.about === "qualifier" && areListed(a, b)) return shared >= 1;
     if (isLoose) return a.kind === b.kind && (a.kind !== "criterion" || a.story === b.story) && shared >= 1.5;
   }
@@ -94,7 +103,18 @@ function isAnchored(a: Saying, b: Saying): boolean {
   return a.kind !== "requirement" || a.item.id !== null || a.document.format === "plain" || areSideBySide(a, b);
 }
 
+/** All that counts in long requirements: one statement, said of one story or feature, with a "not" or another figure. */
+function isFlat(a: Saying, b: Saying, { about, zone }: Clash, isExact: boolean): boolean {
+  const [ours, theirs] = [a, b].map((it) =>
+    tokensIn(it).filter(({ term, word }) => term === DENIAL && NEGATION.test(word)),
+  );
+  const isDenied = about === "denial" && ours?.length !== theirs?.length;
+  const isOfOneThing = a.story && b.story ? a.story === b.story || hasOneStory(a, b) : a.feature === b.feature;
+  return isExact && zone === "outcome" && isOfOneThing && (isDenied || about === "number");
+}
+
 function gradeClash(a: Saying, b: Saying, { clash, isExact, isAlone }: Extract<Relation, { is: "clash" }>) {
+  if (!b.isScrutinised && !isFlat(a, b, clash, isExact)) return undefined;
   // "500 users at 12 months" and "2,000 at 24": one figure may be the condition of the other.
   if (!isAlone && !arePeers(a, b)) return undefined;
   // "Accepted: ..." and "Rejected: ..." are entries of a glossary.
@@ -111,9 +131,6 @@ function gradeClash(a: Saying, b: Saying, { clash, isExact, isAlone }: Extract<R
   if (!isTogether) {
     if (hasCriterion && a.document !== b.document && ROUTINE.test(b.item.text) && !hasOneStory(a, b)) return undefined;
     if (!isExact && a.feature !== b.feature) return undefined;
-    // A criterion with no condition of its own has its story for one, and a later story may well raise the bar.
-    const isOfItsStory = (it: Saying) => it.kind === "criterion" && isNote(it);
-    if (!b.isScrutinised && [a, b].some(isOfItsStory) && !hasOneStory(a, b)) return undefined;
     if (a.document !== b.document && a.document.format === GHERKIN && hasCriterion) return undefined;
     if (a.terms.length < (hasCriterion ? 4 : a.kind === "story" ? 1 : 2) && !isRetold(a.story, b.story))
       return undefined;
@@ -133,9 +150,12 @@ function gradeStories(a: Saying, b: Saying, isSame: boolean): Severity | undefin
   // "As a baker, I want to:" only opens a list.
   if (b.item.text.endsWith(":") && kept === 0) return undefined;
   const isCopy = kept * 2 >= Math.max(ours.size, theirs.size);
+  const isOwn = b.document.format === OWN_FORMAT;
+  // An overview and its details, or two documents, mirror a story under its own id.
+  if (!isOwn && hasSameId(a, b) && !areSideBySide(a, b)) return undefined;
   if (a.document === b.document) {
-    if (isSame && isCopy) return "P1";
-    if (!b.isScrutinised) return isCopy && kept > 0 ? "P2" : undefined;
+    if (isSame && isCopy) return isOwn ? "P1" : gradeCopy(a, b, kept > 0);
+    if (isSame && !b.isScrutinised) return undefined;
     return isCopy || areWordedAlike(ours, theirs) || (isSame && a.terms.length > 1 && a.item.text !== a.story?.title)
       ? "P2"
       : undefined;
@@ -150,6 +170,15 @@ function gradeStories(a: Saying, b: Saying, isSame: boolean): Severity | undefin
   if (a.feature === b.feature) return "P1";
   // Each spec's folder is whole in itself, and so rightly repeats another's rule.
   return b.isScrutinised || dirname(a.document.path) === dirname(b.document.path) ? "P2" : undefined;
+}
+
+/** Under another heading or title, a copy may be listed again for a phase, or be about another subject. */
+function gradeCopy(a: Saying, b: Saying, hasCriteria: boolean): Severity | undefined {
+  const [isBeside, hasId] = [areSideBySide(a, b), b.item.id !== null];
+  if (b.isScrutinised) return hasCriteria || isBeside || hasId || b.document.format === "plain" ? "P1" : "P2";
+  if (isBeside || (hasCriteria && hasId))
+    return fold(a.story?.title ?? "") === fold(b.story?.title ?? "") ? "P1" : "P2";
+  return hasCriteria || hasId ? "P2" : undefined;
 }
 
 /** The same words in another order may link two things the other way round. */

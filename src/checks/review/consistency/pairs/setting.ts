@@ -6,10 +6,12 @@ import type { Saying } from "./sayings.js";
 const VARIANT =
   /\b(?:plans?|tiers?|editions?|free|premium|pro|enterprise|phase|mvp|v\d|year \d|staging|production|mobile|desktop|ios|android)\b|プラン|フェーズ|無料|有料/i;
 
+export type Placed = Pick<Saying, "document" | "item">;
+
 const known = new WeakMap<Document, ReadonlyMap<number, Row | undefined>>();
 
 /** Whether the two stand under one heading, lead-in or outer list item. */
-export function areSideBySide(a: Saying, b: Saying): boolean {
+export function areSideBySide(a: Placed, b: Placed): boolean {
   return a.document === b.document && leadOf(a) === leadOf(b);
 }
 
@@ -18,23 +20,32 @@ export function areOfVariants(a: Saying, b: Saying): boolean {
   return here !== there && VARIANT.test(here) && VARIANT.test(there);
 }
 
-function leadOf({ document, item }: Saying): Row | undefined {
-  const leads = known.get(document) ?? leadsIn(document.rows ?? []);
+function leadOf({ document, item }: Placed): Row | undefined {
+  const leads = known.get(document) ?? leadsIn(document);
   known.set(document, leads);
   return leads.get(item.line);
 }
 
 /** For each line, the row that introduces it. */
-function leadsIn(rows: readonly Row[]): Map<number, Row | undefined> {
+function leadsIn({ rows = [], file }: Document): Map<number, Row | undefined> {
+  // A list that is indented too little to nest in markdown still nests to the eye.
+  const depthOf = ({ line, level }: Row) => level + (/^\s{2,}[-*+] /.test(file.lines[line - 1] ?? "") ? 0.5 : 0);
   const leads = new Map<number, Row | undefined>();
+  let headings: Row[] = [];
   let lead: Row | undefined;
   let items: Row[] = [];
   for (const row of rows) {
-    if (isItem(row)) items = items.filter(({ level }) => level < row.level);
-    else if (row.kind === "heading" || row.level === 0) items = [];
-    leads.set(row.line, items.at(-1) ?? lead);
+    const isHeading = row.kind === "heading";
+    // Markdown takes an unindented line straight after a list for part of its last item.
+    const isOutside = !isItem(row) && (row.level === 0 || /^\S.*[:：]\s*$/.test(file.lines[row.line - 1] ?? ""));
+    const isLead = isHeading || (isOutside && (row.bold || row.key.endsWith(":")));
+    if (isHeading) headings = headings.filter(({ level }) => level < row.level);
+    if (isItem(row)) items = items.filter((item) => depthOf(item) < depthOf(row));
+    else if (isHeading || isOutside) items = [];
+    leads.set(row.line, isLead ? headings.at(-1) : (items.at(-1) ?? lead));
     if (isItem(row)) items.push(row);
-    else if (row.kind === "heading" || (row.level === 0 && (row.bold || row.key.endsWith(":")))) lead = row;
+    if (isHeading) headings.push(row);
+    if (isLead) lead = row;
   }
   return leads;
 }

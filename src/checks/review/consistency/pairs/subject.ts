@@ -1,6 +1,7 @@
-import { CSV } from "../../../../spec/format.js";
+import { CSV, OWN_FORMAT } from "../../../../spec/format.js";
 import { idKey } from "../../../../spec/ids.js";
 import { fold } from "../../../../text/strings.js";
+import { markerIn } from "../../quality/markers.js";
 import type { Clash } from "./difference.js";
 import { DENIALS, GRAMMAR } from "./lexicon.js";
 import type { Saying } from "./sayings.js";
@@ -36,6 +37,11 @@ export function namesTwoThings(a: Saying, b: Saying, { about, zone, sides }: Cla
   if (zone === "condition" || denial.follows === "to" || text.includes(`${word}な`)) return true;
   const next = /^ ([a-z]+)/i.exec(text.slice(text.indexOf(word) + word.length))?.[1]?.toLowerCase();
   return next !== undefined && !GRAMMAR.has(next) && !PREDICATE.test(denial.follows) && !/s$/i.test(word);
+}
+
+/** A template's lines are all alike, and `placeholder` reports them. */
+export function isBlank({ document, item }: Saying): boolean {
+  return document.format !== OWN_FORMAT && markerIn(item.text)?.kind === "template";
 }
 
 /** A bullet such as "Storage: 10 GB", which takes its subject from what it stands under. */
