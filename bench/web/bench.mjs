@@ -111,16 +111,21 @@ async function measure(name, size, browser) {
       go(`#/review?severity=${severities[i % 2]}`, ".severity", severities[i % 2]),
     );
 
-    const traced = (id, run) => away().then(() => go(`#/why/${id}?in=${run}`, ".panel .badge", "Verified"));
-    rows["Why a finding, and verify its log, ms"] = await traced(findings.items[0].id, review.run_id);
+    const trace = async (what, id, run) => {
+      await away();
+      const place = `#/why/${id}?in=${run}`;
+      rows[`Open Why in ${what}, ms`] = await go(place, ".cause");
+      rows[`Then verify ${what}'s log, ms`] = await go(place, ".panel .badge", "Verified");
+    };
+    await trace("the review", findings.items[0].id, review.run_id);
     const [last] = (await daemon.post("/ops/runLog", { run: run_id })).items;
     const waits = [];
     let isTracing = true;
-    const tracing = traced(last.id, run_id).finally(() => {
+    const tracing = trace("the long run", last.id, run_id).finally(() => {
       isTracing = false;
     });
     for (; isTracing; await sleep(50)) waits.push(await timed(() => daemon.post("/ops/overview", {})));
-    rows["Why an event of the long run, and verify it, ms"] = await tracing;
+    await tracing;
     rows["Slowest other request meanwhile, ms"] = Math.max(...waits);
 
     const names = Object.keys(chart).filter((it) => chart[it].supervisor);

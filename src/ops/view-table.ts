@@ -73,7 +73,7 @@ export const viewOperations = {
     async () => (await import("./handlers/views/findings.js")).findingList,
   ),
   reportPage: operation(
-    { name: z.string().optional(), part: z.int().min(0).default(0) },
+    { name: z.string().optional(), run: z.string().optional(), part: z.int().min(0).default(0) },
     View.ReportPage,
     async () => (await import("./handlers/views/reports.js")).reportPage,
   ),

@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { operations } from "../../src/ops/table.js";
+import { authorServer, NO_QUESTIONS } from "../author/support.js";
 import { CLEAN, STORIES } from "../support/cli.js";
 import { project, write } from "../support/project.js";
 import { latch, modelServer } from "../support/server.js";
@@ -45,6 +46,19 @@ describe("the current review", () => {
     expect((await ask("findingList", { search: "ＱＵＩＣＫＬＹ" })).findings.items).toMatchObject([
       { rule: "vague-word" },
     ]);
+  });
+});
+
+describe("after a newer run has judged a draft", () => {
+  it("a finding's id and the report still lead to the review on show", async () => {
+    const model = await authorServer(NO_QUESTIONS);
+    const { ask } = await views(project({ [STORIES]: FAULTY }), { env: model.env, model: "m" });
+    const { run_id: run } = await ask("review");
+    await ask("run", { goal: model.words.goal });
+    expect((await ask("findingList")).review.run_id).toBe(run);
+    expect((await ask("whyGraph", { id: "p0-001" })).sources).toEqual([run]);
+    expect((await ask("reportPage", { run })).markdown).toContain(run);
+    expect((await ask("reportPage", { run: "../.." })).markdown).not.toContain(run);
   });
 });
 

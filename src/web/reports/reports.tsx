@@ -9,8 +9,8 @@ import { Markdown } from "./markdown.js";
 import { ReportIndex } from "./report-index.js";
 
 export function Reports() {
-  const { item } = route.value;
-  const asked = useAsk("reportPage", { name: item, part: numberIn("part") });
+  const { item, query } = route.value;
+  const asked = useAsk("reportPage", { name: item, run: query.run, part: numberIn("part") });
   return (
     <>
       <Heading title={say("Reports", "レポート")} gist={asked.data?.name ?? undefined}>

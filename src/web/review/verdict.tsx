@@ -46,7 +46,9 @@ export function Verdict({ review }: { review: NonNullable<FindingList["review"]>
         ))}
         <p class="quiet">{notes.filter(Boolean).join(say(" ", ""))}</p>
         <p class="wrap">
-          <a href={hrefOf("reports", "07_review_unified.md")}>{say("Read the report", "レポートを読む")}</a>
+          <a href={hrefOf("reports", "07_review_unified.md", { run: run_id })}>
+            {say("Read the report", "レポートを読む")}
+          </a>
           <a href={hrefOf("runs", run_id)}>{say("See the run", "実行を見る")}</a>
         </p>
       </div>

@@ -43,6 +43,7 @@ export function Chat({ anima: { name, chat, unanswered, has_model } }: { anima: 
       <form class="row panel-foot" onSubmit={submitted(send)}>
         <textarea
           aria-label={say(`Message to ${name}`, `${name} へのメッセージ`)}
+          placeholder={say(`Message to ${name}`, `${name} へのメッセージ`)}
           rows={2}
           required
           disabled={!has_model}

@@ -9,7 +9,7 @@ import { Scroller } from "../parts/scroller.js";
 import { Chain } from "./chain.js";
 import { kindName } from "./words.js";
 
-const [NARROW, WIDE, HEIGHT] = [260, 500, 44];
+const [NARROW, WIDE, HEIGHT] = [205, 480, 44];
 
 export function Causes({ id, source }: { id: string; source: string | undefined }) {
   // Asked once: it reads whole logs, and the past does not change.

@@ -29,6 +29,8 @@ export class RunIndex {
   readonly progress = new Map<string, number>();
   /** Who made each approval request. */
   readonly askers = new Map<string, string>();
+  /** The event of each finding, by its id. `null` if a resumed run has given that id twice. */
+  readonly findings = new Map<unknown, string | null>();
   readonly stints = new Stints();
   lastHeartbeat: string | null = null;
   readonly #starts: number[] = [];
@@ -79,6 +81,8 @@ export class RunIndex {
     // Only a driver replays steps, and their outputs are most of a job's log.
     if (this.state.steps.size > 0) this.state.steps.clear();
     if (type === "requirement.created") this.askers.set(id, event.actor);
+    if (type === "finding.recorded")
+      this.findings.set(payload.finding_id, this.findings.has(payload.finding_id) ? null : id);
     if (type === "system.heartbeat") this.lastHeartbeat = timestamp;
     if (task_id && type === "task.created") this.progress.delete(task_id);
     if (task_id && type === "task.progressed") this.progress.set(task_id, Number(payload.progress) || 0);

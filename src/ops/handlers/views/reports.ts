@@ -1,4 +1,5 @@
-import { readdirSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
+import { dirname, join } from "node:path";
 import type * as z from "zod";
 import { InputError } from "../../../errors.js";
 import { attempt } from "../../../log/owner.js";
@@ -19,8 +20,12 @@ const PART = 40_000;
 const parted = new Recent<readonly string[]>(4);
 
 /** The name is only compared with those of the reports, as the work folder also holds the daemon's token. */
-export function reportPage(invocation: Invocation, input: { name?: string; part: number }): z.infer<typeof ReportPage> {
-  const { work } = shelfOf(invocation);
+export function reportPage(
+  invocation: Invocation,
+  input: { name?: string; run?: string; part: number },
+): z.infer<typeof ReportPage> {
+  const shelf = shelfOf(invocation);
+  const { work } = shelf;
   const names = [
     ...reportsIn(work, "").filter((name) => /^\d\d_/.test(name)),
     ...reportsIn(work, "01_explorer/"),
@@ -32,9 +37,11 @@ export function reportPage(invocation: Invocation, input: { name?: string; part:
   if (!names.includes(name) && !reportsIn(work, "tasks/").includes(name)) {
     throw new InputError("not_found", `There is no report ${clip(name, 200)}. Choose another, or start a run.`);
   }
+  // The latest copy may be another run's. A run that has been freed since leaves only that.
+  const run = shelf.names().find((id) => id === input.run && existsSync(work.path("runs", id, name)));
+  const path = run ? join(dirname(work.runLog(run)), name) : work.path(name);
   // Opening the work folder anew refuses any link in it.
-  const read = () => partsOf(readText(openWork(invocation).path(name), work.shown(name), 64 * MB));
-  const parts = parted.get(stampOf(work.path(name)), read);
+  const parts = parted.get(stampOf(path), () => partsOf(readText(path, openWork(invocation).shown(name), 64 * MB)));
   const part = Math.min(input.part, parts.length - 1);
   return { names, name, markdown: parts[part] ?? "", part, parts: parts.length };
 }

@@ -8,6 +8,7 @@ import type { Named } from "../../../run/named.js";
 import type { Invocation } from "../../../swarm/project.js";
 import { groupBy } from "../../../text/strings.js";
 import type { WhyGraph } from "../../view-shapes.js";
+import { currentReview } from "../current-review.js";
 import { Recent } from "../served/recent.js";
 import { type Shelf, shelfOf } from "../served/shelf.js";
 import { readAside } from "./aside.js";
@@ -34,7 +35,10 @@ function logOf(shelf: Shelf, source: string): string {
 }
 
 /** Tracing reads whole logs, so its answer is kept until one of them changes. */
-export function whyGraph(invocation: Invocation, { id, source }: { id: string; source?: string }): Promise<Graph> {
+export function whyGraph(invocation: Invocation, input: { id: string; source?: string }): Promise<Graph> {
+  const { id } = input;
+  // A finding's id means the review that is on show, though a newer run may have judged a draft.
+  const source = input.source ?? (/^(?:p\d|u)-\d+$/i.test(id) ? currentReview(invocation).review?.run_id : undefined);
   const shelf = shelfOf(invocation);
   const { work } = shelf;
   const plan = existsSync(work.planLog) ? [PLAN] : [];
@@ -61,7 +65,7 @@ export function whyGraph(invocation: Invocation, { id, source }: { id: string; s
 
 function indexed(shelf: Shelf, run: string, id: string): Named | undefined {
   const index = shelf.index(run);
-  const place = index.places.get(id);
+  const place = index.places.get(index.findings.get(id) ?? id);
   const [event] = place === undefined ? [] : index.page(place, 1);
   return event && { event, path: index.path };
 }
