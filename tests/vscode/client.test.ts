@@ -155,7 +155,7 @@ describe("following a project", () => {
     expect((await wholeEvent(daemon, idOf(path), all.at(-2))).payload).toEqual({ message });
   });
 
-  it("reads once more, and only once, for all the news that comes during a read", async () => {
+  it("holds back the news that comes during a read, and then reads again", async () => {
     const reads = [];
     const poke = throttled(() => reads[reads.push(latch()) - 1].then(() => {}), 0);
     for (let i = 0; i < 1000; i++) poke();

@@ -118,6 +118,7 @@ it("follows the selected run, filters, decides requests, shows events and stops 
 
   await cli("stop");
   await pane("Runs").getByText("The daemon has stopped").waitFor();
+  await expect.poll(async () => [await labels(REQUESTS), await labels("Events")]).toEqual([[], []]);
   await shot("disconnected");
   await cli("start", "--port", "0");
   await pane("Runs").getByText("Show them").click();

@@ -23,7 +23,9 @@ export function offerCommands(folders: Folders, board: Board, panels: Panels): v
   const decide = async ({ folder, run, request }: Target, approved: boolean) => {
     const asked = folder && run && request && (await askedOf(linkOf(folder), run, request));
     if (!asked) return;
-    if (asked.kind === "promotion") return panels.show({ folder, run }, request);
+    // A change must be seen first, and one stray click must not end a run.
+    if (asked.kind === "promotion" || (asked.kind === "decision" && !approved))
+      return panels.show({ folder, run }, request);
     const choices = (approved && asked.options?.map((option) => ({ label: inert(option, 200), option }))) || [];
     const placeHolder = inert(asked.description, 200);
     const choice = choices.length > 0 ? await window.showQuickPick(choices, { placeHolder }) : { option: undefined };
