@@ -122,7 +122,7 @@ it.each([
   [
     "no-criteria",
     "criteria after another section",
-    `## User Story\n${TELLING}\n## Flow\n- It asks me.\n## Acceptance Criteria\n- It is due later`,
+    `## User Story\n${TELLING}\n## Flow\n- As I type, it finds the tool that I need.\n## Acceptance Criteria\n- It is due later`,
     "",
     "",
   ],

@@ -89,7 +89,9 @@ export function bareStories(documents: readonly Document[]): (document: Document
 function runsOn(story: Story, next: Story | undefined, body: readonly Row[]): boolean {
   if (!next) return false;
   if (body.length === 0 && next.title === story.title) return true;
-  const isSection = next.id === null && next.criteria.length > 0 && !TELLS.test(next.text);
+  // "As I type, …" names no role.
+  const isTold = TELLS.test(next.text) && !/\bAs (?:I|we) /.test(next.text);
+  const isSection = next.id === null && next.criteria.length > 0 && !isTold;
   return story.id === null && TELLS.test(story.text) && isSection && !body.some(isCriteriaLabel);
 }
 
