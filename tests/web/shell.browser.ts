@@ -41,7 +41,9 @@ describe("the page", () => {
     await page.getByLabel("Link").fill(link);
     await page.button("Open").click();
     await page.shows("No change awaits you");
-    await page.reload();
+    const policy = (await page.reload()).headers()["content-security-policy"];
+    expect(policy).toMatch(/default-src 'none'; script-src 'self';.*require-trusted-types-for 'script'/);
+    expect(policy).not.toContain("unsafe");
     await page.shows("No change awaits you");
     expect(page.url()).toBe(`${url}/#/inbox`);
   });
