@@ -48,6 +48,8 @@ export const RulesView = z.object({
       good: z.string(),
       /** What the code has, in the examples of a rule that compares with it. */
       code: z.string().optional(),
+      /** What is left of it in long requirements, unless the config grades it. */
+      when_long: z.enum(["off", "lowered", "heavy-only"]).optional(),
     }),
   ),
 });

@@ -74,7 +74,7 @@ export function reviewing(
       const declared = role.declared.filter((rule) => names.includes(rule.name));
       const builtIn = names.filter((name) => !declared.some((rule) => rule.name === name));
       const drafts = [
-        ...runReviewRules(builtIn, { documents, facts, say }),
+        ...runReviewRules(builtIn, { documents, facts, say }, Object.keys(settings.rules)),
         ...declared.flatMap((rule) => runPatternRule(rule, [...files], say)),
       ];
       return maskDeep(drafts).map((draft) => ({

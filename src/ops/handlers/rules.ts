@@ -33,6 +33,7 @@ export function rules(invocation: Invocation, { name }: { name?: string }): Rule
         fix: say(...rule.fix),
         bad: rule.example.bad,
         good: rule.example.good,
+        ...(rule.whenLong && settings.rules[rule.name] === undefined && { when_long: rule.whenLong }),
         ...(rule.example.code && { code: `${rule.example.code.key} ${rule.example.code.value}`.trim() }),
       })),
       ...declared

@@ -12,13 +12,26 @@ interface Rule {
   readonly bad: string;
   readonly good: string;
   readonly code?: string;
+  readonly when_long?: keyof typeof WHEN_LONG;
+}
+
+const WHEN_LONG = {
+  off: ["off when long", "長い要件では無効"],
+  lowered: ["P2 when long", "長い要件では P2"],
+  "heavy-only": ["no P2 when long", "長い要件では P2 なし"],
+} as const;
+
+function whenLong({ when_long }: Rule, say: Say): string {
+  return when_long ? say(WHEN_LONG[when_long][0], WHEN_LONG[when_long][1]) : "";
 }
 
 /** One rule in full, or many by the role that runs them. */
 export function rulesText(rules: readonly Rule[], say: Say): string[] {
   const [first, second] = rules;
   if (first && !second) return ruleText(first, say);
-  const lines = columns(rules.map(({ name, severity, on, why }) => [name, on ? severity : "off", why]));
+  const lines = columns(
+    rules.map((it) => [it.name, it.on ? `${it.severity} ${whenLong(it, say)}`.trim() : "off", it.why]),
+  );
   const byRole = groupBy(rules.entries(), ([, { roles }]) => roles.join(", ") || say("no role", "担当ロールなし"));
   return [
     ...[...byRole].flatMap(([roles, own]) => [oneLine(roles), ...own.map(([i]) => `  ${lines[i]}`), ""]),
@@ -29,7 +42,9 @@ export function rulesText(rules: readonly Rule[], say: Say): string[] {
   ];
 }
 
-function ruleText({ name, severity, on, roles, why, fix, bad, good, code = "" }: Rule, say: Say): string[] {
+function ruleText(rule: Rule, say: Say): string[] {
+  const { name, severity, on, roles, why, fix, bad, good, code = "" } = rule;
+  const everywhere = `{"rules": {${JSON.stringify(name)}: "P2"}}`;
   const example = (title: string, text: string) =>
     text === "" ? [] : [title, ...text.split("\n").map((line) => `    ${line}`.trimEnd()), ""];
   const state = on ? say(`up to ${severity}`, `最大 ${severity}`) : "off";
@@ -43,6 +58,14 @@ function ruleText({ name, severity, on, roles, why, fix, bad, good, code = "" }:
     ...example(say("Bad:", "悪い例:"), bad),
     ...example(say("Good:", "良い例:"), good),
     ...(fix === "" ? [] : [oneLine(`${say("Fix", "直し方")}: ${fix}`)]),
+    ...(rule.when_long
+      ? [
+          say(
+            `Past 40 statements, requirements are long, and it is limited (${whenLong(rule, say)}). To run it everywhere, grade it: ${everywhere}`,
+            `記述が 40 件を超えると制限されます（${whenLong(rule, say)}）。常に実行するには重大度を指定します: ${everywhere}`,
+          ),
+        ]
+      : []),
     on
       ? say(`To turn it off, in config.json: ${setting}`, `無効にするには config.json に ${setting}`)
       : say(`To turn it on, in config.json: ${setting}`, `有効にするには config.json に ${setting}`),
