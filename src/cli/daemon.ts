@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { appendFileSync, renameSync, statSync } from "node:fs";
 import { resolve } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { detach, findDaemon, reload, type Started, stopDaemon, type Word } from "../daemon/control.js";
 import { EXIT, Fault, InputError, messageOf } from "../errors.js";
 import { attempt } from "../log/owner.js";
@@ -108,7 +109,19 @@ async function serveUntilStopped(
     await served.close();
     if (isStopped) return EXIT.ok;
     // `.work/` was deleted, so it begins afresh. That fails, and ends it, if the project is gone or has a new daemon.
-    served = await serve({ ...invocation, warn }, presence.port, presence.token);
+    served = await despiteDeletion(() => serve({ ...invocation, warn }, presence.port, presence.token));
+  }
+}
+
+/** A large folder takes a while to delete, and until then whatever is made in it may vanish. */
+async function despiteDeletion<T>(begin: () => Promise<T>, tries = 10): Promise<T> {
+  try {
+    return await begin();
+  } catch (error) {
+    const isFinal = error instanceof InputError && ["already_started", "not_found", "port_taken"].includes(error.code);
+    if (isFinal || tries <= 1) throw error;
+    await sleep(500);
+    return despiteDeletion(begin, tries - 1);
   }
 }
 

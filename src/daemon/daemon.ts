@@ -86,9 +86,7 @@ export class Daemon {
     const result = await this.#inTurn(() => this.#look(true));
     for (const { id, standing, state } of surveyRuns(work, this.invocation.warn)) {
       if (standing !== "interrupted" || state.started?.payload.command === "refresh") continue;
-      // The run's own flags say which model and config, so the daemon's are left out.
-      const { model: _model, config: _config, locale: _locale, settings: _settings, ...rest } = this.context();
-      void this.#launch(`resuming run ${id}`, () => resumeJob(rest, id, { onlyOwn: true }));
+      void this.#launch(`resuming run ${id}`, () => resumeJob(this.context(), id, { onlyOwn: true }));
     }
     this.#waker.recover(Date.now());
     this.#mail.set([work.teamFolder]);

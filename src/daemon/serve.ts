@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { mkdirSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { errno, InputError, writeFault } from "../errors.js";
 import { listen } from "../http/server.js";
 import { holderOf, tryAcquire } from "../log/lock.js";
@@ -14,7 +14,7 @@ const LOCK_CHECK_MS = 250;
 export interface Served {
   readonly presence: Presence;
   readonly result: Result;
-  /** Resolves if its lock is taken away, as by deleting `.work/`. No command can find it then. */
+  /** Resolves if its lock or its `daemon.json` is taken away, as by deleting `.work/`. No command can find it then. */
   readonly lost: Promise<void>;
   close(): Promise<void>;
 }
@@ -28,6 +28,7 @@ export async function serve(
   const work = openWork(invocation);
   const isOurs = () => holderOf(daemonLock(work)) === process.pid;
   let announce = () => {};
+  let told = "";
   const daemon = new Daemon(invocation, () => announce());
   const undo: (() => unknown)[] = [];
   const close = async () => {
@@ -50,7 +51,8 @@ export async function serve(
     );
 
     const lost = new Promise<void>((resolve) => {
-      const timer = setInterval(() => isOurs() || resolve(), LOCK_CHECK_MS);
+      const isFound = () => isOurs() && (told === "" || existsSync(presencePath(work)));
+      const timer = setInterval(() => isFound() || resolve(), LOCK_CHECK_MS);
       undo.push(() => clearInterval(timer));
     });
 
@@ -74,7 +76,6 @@ export async function serve(
       error: daemon.error,
       flags,
     });
-    let told = "";
     announce = () => {
       if (JSON.stringify(presence()) !== told && isOurs()) writePresence(work, presence());
       told = JSON.stringify(presence());

@@ -85,7 +85,7 @@ export async function startJob(
 
 /** Runs the same job again on the same log. What is logged for unchanged input is not done twice. */
 export async function resumeJob(
-  driver: Driver,
+  caller: Driver,
   prefix: string | undefined,
   {
     onlyOwn,
@@ -94,6 +94,9 @@ export async function resumeJob(
     /** Nobody asked for it, so a run from an archive must not go on. */ readonly onlyOwn?: boolean;
   } = {},
 ): Promise<Result> {
+  // A daemon has settings of its own, but the run's flags say which model and config it goes on with.
+  const { model: _model, config: _config, locale: _locale, settings, ...hosted } = caller;
+  const driver = settings ? hosted : caller;
   const work = openWork(driver);
   const run = new Run(work, work.findRun(prefix), driver.warn);
   const { status, started, resumed, result } = run.state;

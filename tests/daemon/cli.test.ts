@@ -1,6 +1,7 @@
 import { rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it, onTestFinished } from "vitest";
+import { authorServer } from "../author/support.js";
 import { CHARTS } from "../support/charts.js";
 import { bookshop, CLEAN, cliIn, STORIES } from "../support/cli.js";
 import { project } from "../support/project.js";
@@ -92,8 +93,26 @@ describe("the daemon on the built CLI", () => {
     await eventually(() =>
       expect(JSON.parse(cli.read(".work/daemon/daemon.json"))).toMatchObject({ pid: daemon.pid, token: daemon.token }),
     );
+    rmSync(join(cli.root, ".work/daemon/daemon.json"));
+    await eventually(() => expect(JSON.parse(cli.read(".work/daemon/daemon.json")).pid).toBe(daemon.pid));
     expect((await cli("start")).stdout).toMatch(/ルール.*レポートを最新に保ちます/s);
     expect((await cli("stop")).stdout).toContain(`プロセス ${daemon.pid}`);
+  });
+
+  it("resumes a run with that run's own model, though it has none itself", async () => {
+    const server = await authorServer();
+    const cli = withDaemon(project({ [STORIES]: CLEAN }), server.env);
+    const { run_id } = await cli.json("run", "returns", "--model", "m");
+    const { url, token } = await cli.up("start", "--port", "0");
+    const request = {
+      method: "POST",
+      headers: { authorization: `Bearer ${token}` },
+      body: JSON.stringify({ run: run_id, yes: true }),
+    };
+    expect(await (await fetch(`${url}/ops/resume`, request)).json()).toMatchObject({
+      models: ["m"],
+      requests: [{ kind: "promotion" }],
+    });
   });
 
   it("finishes an ask that it was killed in, past the dead daemon's leftovers", async () => {
