@@ -1,6 +1,6 @@
 import { fold } from "../text/strings.js";
 
-const SERIAL = String.raw`\d{1,6}(?:[.\-_]\d{1,6}){0,4}(?:[.-]?[a-z](?![a-z]|-[a-z]))?(?![a-z\d])`;
+const SERIAL = String.raw`\d{1,6}(?:[a-z](?=\.\d))?(?:[.\-_]\d{1,6}){0,4}(?:[.-]?[a-z](?![a-z]|-[a-z]))?(?![a-z\d])`;
 const AREA = String.raw`(?:[-_.][a-z][a-z\d]{0,14}(?=[-_.][a-z\d])){0,3}[-_. ]?(?:[a-z]{1,4}(?=\d))?`;
 const STORY_WORD = "user[ -]?story|story|ユーザー?ストーリー?|ストーリー?|用户故事|使用者故事";
 const REQUIREMENT_WORD = "requirement|requisito|要件|要求|需求|요구사항";

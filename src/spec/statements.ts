@@ -9,7 +9,7 @@ import { idInCell, statedIn } from "./tables.js";
 const ID = new RegExp(`${LEAD}(${REQUIREMENT_ID})${GAP}`, "iu");
 /** Any other id counts only under a requirements heading, or before a "shall". */
 const OTHER_ID = new RegExp(
-  String.raw`${LEAD}([A-Z]{1,8}(?:-[A-Z]{1,10}){0,2}-?\d{1,6}(?:[.-]\d{1,4}){0,3}[a-z]?)(?:[\]:.] ?| [-–—] | (?=(?:The|An?|All|Each|Users?|System|When|If) ))`,
+  String.raw`${LEAD}([A-Z]{1,8}(?:-[A-Z]{1,10}){0,2}-?\d{1,6}(?:[.-]\d{1,4}){0,3}[a-z]?)(?:(?:[\]:]|\.(?!\d)) ?| [-–—] | (?=(?:The|An?|All|Each|Users?|System|When|If) ))`,
   "u",
 );
 /** "Should" and "will" oblige only where the product or its user is the subject. */

@@ -10,7 +10,7 @@ import { storyInTable } from "./tables.js";
 import { MAX_TITLE, openingParagraph } from "./telling.js";
 
 const PRIORITY_NOTE =
-  /[([](?:(?:priority|優先度|優先順位|优先级) ?: ?([^()[\]]{1,60})|(P\d|MVP|must|should|could))[)\]]/i;
+  /[([](?:(?:priority|優先度|優先順位|优先级) ?: ?([^()[\]]{1,60})|(P\d|MVP|must|should|could)(?:, ?MVP)?)[)\]]/i;
 
 interface Candidate {
   readonly story: Story;

@@ -103,6 +103,13 @@ describeRules(QUALITY, {
     ["no role in another format", "## US-1: Renew\nI want to renew a loan, so that I can finish.", ["P2"]],
     ["no means in another format", "## US-1: Renew\nAs a member, so that I can finish.", ["P2"]],
     ["no means in Japanese", "## US-1: 延長\n会員として、作業を終えるため。", ["P2"]],
+    ["a request with should", plain(`${TELLING}\nAs a member, the list should show my loans.`), []],
+    [
+      "a second wish under a story that stands apart",
+      plain(`${`${TELLING}\n\n`.repeat(3)}${TELLING}\nI want to pay a fine.`),
+      [],
+    ],
+    ["no role in a list of one story a line", plain(`${`${TELLING}\n`.repeat(4)}I want to pay a fine.`), ["P2"]],
     ["a request in free words", "## US-1: Renew\nAs a member my loans renew by themselves.", []],
     ["a telling on three lines", plain("As a member\nin order to finish\nI would like to renew a loan."), []],
     ["a technical story with criteria", `${bmad("1.1")}${bmad("1.2")}## Story 1.3: CI\nSet up CI.\n\nAC1: One`, []],
@@ -206,6 +213,11 @@ describeRules(QUALITY, {
     ["ordinary words and an attack", withResult("I react and the SQL injection is refused"), []],
   ],
   placeholder: [
+    [
+      "a date that the product fills in",
+      "## Requirements\n- FR-1: The mail shall say that the loan ends on [DATE].",
+      [],
+    ],
     ...[
       "[NEEDS CLARIFICATION: how long?]",
       "TBD days",

@@ -294,3 +294,15 @@ it.each([
 ])("reads a story whose criteria are gone as one without any: %s", (_, text) => {
   expect(read(text).stories.map(({ criteria }) => criteria)).toEqual([[]]);
 });
+
+it.each([
+  ["## Story 1A.2: Lend\n\n## Story 1A.3: Renew", ["Story 1A.2", "Story 1A.3"]],
+  ["## Requirements\n- NF5.1 The system shall lend.\n- NF5.2 Loans shall end.", ["NF5.1", null]],
+])("never cuts an id at its dot: %j", (text, ids) => {
+  const { stories, requirements } = read(text);
+  expect([...stories, ...requirements].map(({ id }) => id)).toEqual(ids);
+});
+
+it("reads a priority that is marked as MVP too", () => {
+  expect(read(`### US1 (P1, MVP) Renew\n${TELLING}`).stories[0].priority).toBe("P1");
+});

@@ -8,6 +8,7 @@ import { aboutCluster } from "./pairs/remark.js";
 export const contradiction: ReviewRule = {
   name: "contradiction",
   severity: "P0",
+  whenLong: "lowered",
   why: [
     "Where two statements differ only in a number or a negation, whoever builds it must guess which is meant.",
     "数値や否定だけが違う記述が 2 つあると、作る人はどちらが正しいかを推測するしかありません。",

@@ -117,7 +117,12 @@ function clusters<T extends Statement>(items: readonly T[]): [T, ...T[]][] {
 }
 
 function isCurrent(story: Story): boolean {
-  return !isShelved(story) && !/\((?:continued|cont\.?|続き)\)/i.test(story.title);
+  return (
+    !isShelved(story) &&
+    !/\((?:continued|cont\.?|続き)\)|[-–—] (?:progress|implementation|completion) (?:summary|report|notes)$/i.test(
+      story.title,
+    )
+  );
 }
 
 /** "Story 1, Story 2" counted afresh under each epic is numbering, and must be unique only there. */

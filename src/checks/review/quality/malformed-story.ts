@@ -39,7 +39,8 @@ export const malformedStory: ReviewRule = {
     for (const document of documents.filter(hasTemplate)) {
       const tellings = tellingsOf(document);
       const usesTemplate = isTheRule(tellings.filter(({ role, means }) => role && means).length, tellings.length);
-      for (const told of tellings) {
+      const sequels = sequelsAmong(tellings);
+      for (const told of tellings.filter((it) => document.format === OWN_FORMAT || !sequels.has(it))) {
         const missing = missingParts(told, document, usesTemplate).map((part) => PARTS[part]);
         if (missing.length === 0) continue;
         const { story } = told;
@@ -61,11 +62,24 @@ export const malformedStory: ReviewRule = {
   },
 };
 
+/** Where whole stories never stand on neighbouring lines, a wish on the very next line carries its story on. */
+function sequelsAmong(tellings: readonly Told[]): Set<Told> {
+  const adjoining = tellings.filter(({ story }, i) => story.line - 1 === tellings[i - 1]?.story.endLine);
+  const isSpaced = tellings.filter(({ role }) => role).length > 2 && adjoining.every(({ role }) => !role);
+  return new Set(isSpaced ? adjoining.filter(({ means }) => means) : []);
+}
+
 function missingParts(told: Told, document: Document, usesTemplate: boolean): Part[] {
   const lacking = (...parts: Part[]) => parts.filter((part) => !told[part]);
   if (document.format === OWN_FORMAT) return lacking("role", "means", "reason");
   // "I want to:" leaves its requests to the list below.
   if (!isKnownLanguage(told.text) || told.text.endsWith(":")) return [];
+  // "As a rider, the map should zoom" asks for something, though not in the usual words.
+  if (
+    told.role &&
+    /, (?:the|an?|all|my|it|there)\b[^,]{0,80}? (?:should|must|shall)\b/i.test(told.text.split(/\bso that\b/i)[0] ?? "")
+  )
+    return [];
   const lacksRole = /^(?:I|we) (?:want|would like|need)\b/i.test(told.text);
   if (isHeldToForm(told.story, document))
     return lacksRole || told.role !== undefined || usesTemplate ? lacking("role", "means") : [];

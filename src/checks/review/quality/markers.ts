@@ -33,6 +33,8 @@ const TEMPLATE = [
 const ABOUT_TEMPLATES =
   /\b(?:templates?|placeholders?|variables?|tokens?|syntax|format|pattern|replaced?|substitut)|テンプレート|プレースホルダ|変数|置換|形式/i;
 
+const RUN_TIME_DATE = /\b(?:on|by|until|since|from|at) \[date\]/i;
+
 /** Whether a document is about templates with `{{name}}` in them, so that each such name is the product's. */
 export function hasOwnTemplates(lines: readonly string[]): boolean {
   return lines.some((line) => line.includes("{{") && (line.includes("`{{") || ABOUT_TEMPLATES.test(line)));
@@ -48,5 +50,7 @@ export function markerIn(prose: string): Marker | undefined {
   const undecided = first(UNDECIDED);
   if (undecided) return { kind: "undecided", words: undecided };
   const blank = first(TEMPLATE);
-  return blank && !ABOUT_TEMPLATES.test(text) ? { kind: "template", words: blank } : undefined;
+  return blank && !ABOUT_TEMPLATES.test(text) && !RUN_TIME_DATE.test(text)
+    ? { kind: "template", words: blank }
+    : undefined;
 }
