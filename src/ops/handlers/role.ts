@@ -1,18 +1,16 @@
-import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { stringify } from "yaml";
 import { withAnimas } from "../../config/edit.js";
 import { PACKAGE_ROOT } from "../../config/packaged.js";
-import { isAnotherProgramsConfig, ownFile, packagedChart } from "../../config/settings.js";
 import { InputError } from "../../errors.js";
 import { writeWhole } from "../../log/atomic.js";
 import { type Invocation, openProject } from "../../swarm/project.js";
 import { declaredRule } from "../../swarm/role-rules.js";
 import { findRole } from "../../swarm/roles.js";
 import { Team } from "../../swarm/team.js";
-import { readText } from "../../text/file.js";
-import { parseJson } from "../../text/json.js";
-import { fold, isRecord } from "../../text/strings.js";
+import { fold } from "../../text/strings.js";
+import { chartFile } from "./chart-file.js";
 import { createFile } from "./setup.js";
 
 export interface NewRole {
@@ -64,7 +62,8 @@ export function addRole(invocation: Invocation, input: NewRole) {
   for (const rule of rules) declaredRule(rule, { file: "--pattern", category: name, locale: settings.locale, warn });
 
   const speciality = input.speciality ?? name;
-  const config = chartWith(invocation, root, { [name]: { supervisor: supervisor.name, speciality, role } });
+  const config = chartFile(project, invocation.config);
+  const chart = withAnimas(config.bytes, { [name]: { supervisor: supervisor.name, speciality, role } }, config.shown);
   const definition =
     kind === "explorer"
       ? stringify({ kind, description: speciality, prompt: stem, tools: ["list_files", "read_file", "search"] })
@@ -78,7 +77,7 @@ export function addRole(invocation: Invocation, input: NewRole) {
     promptFile,
     starter.replaceAll("SPECIALITY", () => speciality),
   );
-  writeWhole(config.path, config.bytes, { mode: config.mode });
+  writeWhole(config.path, chart, { mode: config.mode });
 
   const unplayed = new Team(openProject({ ...invocation, warn() {} })).unplayed.filter(
     (it) => !findRole(team.unplayed, it.name),
@@ -88,27 +87,4 @@ export function addRole(invocation: Invocation, input: NewRole) {
       `${supervisor.name} now has a subordinate, so nobody plays ${unplayed.map((it) => it.name).join(", ")}. Name them under its "role".`,
     );
   return { role, anima: name, written: [roleFile, promptFile, config.shown] };
-}
-
-/** The config as it will be. A project that has been using the packaged chart gets a copy of it. */
-function chartWith({ config }: Invocation, root: string, entry: Record<string, unknown>) {
-  const shown = typeof config === "string" ? config : "config.json";
-  if (!existsSync(resolve(root, shown))) {
-    return {
-      shown,
-      path: resolve(root, shown),
-      bytes: withAnimas(readFileSync(join(PACKAGE_ROOT, "config.json")), entry, shown),
-    };
-  }
-  const path = config === undefined ? ownFile(root, shown) : realpathSync(resolve(root, shown));
-  const data = parseJson(readText(path, shown), shown);
-  if (config === undefined && isAnotherProgramsConfig(data)) {
-    throw new InputError(
-      "foreign_config",
-      `${shown} is another program's. Make one for AnimaWorks with \`animaworks init --config FILE\`.`,
-    );
-  }
-  const hasChart = isRecord(data) && Object.keys(data).some((key) => fold(key) === "animas");
-  const bytes = withAnimas(readFileSync(path), { ...(!hasChart && packagedChart()), ...entry }, shown);
-  return { shown, path, bytes, mode: statSync(path).mode };
 }

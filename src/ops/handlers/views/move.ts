@@ -1,21 +1,12 @@
-import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
-import { join, resolve } from "node:path";
 import type * as z from "zod";
-import { withAnimas, withSupervisor } from "../../../config/edit.js";
-import { PACKAGE_ROOT } from "../../../config/packaged.js";
-import { isAnotherProgramsConfig, ownFile, type Settings } from "../../../config/settings.js";
+import { withSupervisor } from "../../../config/edit.js";
 import { InputError } from "../../../errors.js";
 import { writeWhole } from "../../../log/atomic.js";
 import { lineOf } from "../../../org/org.js";
-import { type Invocation, openProject, type Project } from "../../../swarm/project.js";
+import { type Invocation, openProject } from "../../../swarm/project.js";
 import { Team } from "../../../swarm/team.js";
-import { readText } from "../../../text/file.js";
-import { parseJson } from "../../../text/json.js";
 import type { Moved } from "../../view-shapes.js";
-
-export function isPackaged({ file }: Settings): boolean {
-  return file === "the packaged chart";
-}
+import { chartFile, isPackaged } from "../chart-file.js";
 
 /** Trust belongs to the project's folder and not to the file's bytes, so a move neither gives it nor takes it. */
 export function moveAnima(
@@ -43,31 +34,9 @@ export function moveAnima(
 
   const animas = { ...settings.animas, [name]: { ...settings.animas[name], supervisor: supervisor?.trim() } };
   const after = new Team({ ...project, settings: { ...settings, animas } });
-  const { path, bytes, mode } = chartFile(project, invocation.config, file);
+  const { path, bytes, mode } = chartFile(project, invocation.config);
   writeWhole(path, withSupervisor(bytes, name, supervisor, file), { mode, durable: true });
   const before = new Set(team.unplayed.map((role) => role.name));
   const unplayed = after.unplayed.map((role) => role.name).filter((role) => !before.has(role));
   return { name, supervisor, was, file, copied: isPackaged(settings), unplayed };
-}
-
-/** The file to edit. A project that has been using the packaged chart gets a copy of it. */
-function chartFile({ root, settings }: Project, config: Invocation["config"], shown: string) {
-  if (typeof config === "object") {
-    throw new InputError("usage", "The chart was given by a program, and has no file. Change it in that program.");
-  }
-  const packaged = join(PACKAGE_ROOT, "config.json");
-  if (!existsSync(resolve(root, shown))) return { path: resolve(root, shown), bytes: readFileSync(packaged) };
-  const path = config === undefined ? ownFile(root, shown) : realpathSync(resolve(root, shown));
-  if (config === undefined && isAnotherProgramsConfig(parseJson(readText(path, shown), shown))) {
-    throw new InputError(
-      "foreign_config",
-      `${shown} is another program's, so it is left alone. Run \`animaworks init --config FILE\`, and start with that file.`,
-    );
-  }
-  const bytes = readFileSync(path);
-  return {
-    path,
-    bytes: isPackaged(settings) ? withAnimas(bytes, JSON.parse(readFileSync(packaged, "utf8")).animas, shown) : bytes,
-    mode: statSync(path).mode & 0o777,
-  };
 }

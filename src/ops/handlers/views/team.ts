@@ -4,8 +4,8 @@ import { totalOf } from "../../../run/ledger.js";
 import type { Invocation } from "../../../swarm/project.js";
 import { groupBy } from "../../../text/strings.js";
 import type { AnimaView, TeamView } from "../../view-shapes.js";
+import { isPackaged } from "../chart-file.js";
 import { keptTeam } from "./kept.js";
-import { isPackaged } from "./move.js";
 import { believedCards, type Card, rowOf } from "./runs.js";
 
 const [RUNS, LETTERS] = [5, 20];
