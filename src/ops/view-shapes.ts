@@ -108,6 +108,10 @@ export const Timeline = RunRow.extend({
   /** The most animas that worked at one time. */
   peak: z.number(),
   undecided: z.number(),
+  /** The caps that may have stopped it, for `relaunch` to raise. */
+  spent_caps: z.array(z.enum(["usd", "tokens"])),
+  /** The unified reports that it wrote, for `reportPage`. */
+  reports: Names,
   /** `merges` are the times at which it merged its subordinates' work. */
   lanes: pageOf(z.object({ anima: z.string(), bars: z.array(Bar), merges: z.array(z.number()), usage: Usage })),
   answer: z.object({ text: z.string(), evidence: z.array(Evidence) }).nullable(),

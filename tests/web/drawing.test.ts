@@ -4,6 +4,7 @@ import { Stints } from "../../src/ops/handlers/served/stints.js";
 import { entityDiagram } from "../../src/report/entity-diagram.js";
 import { flowchart } from "../../src/report/mermaid.js";
 import { sayIn } from "../../src/text/locale.js";
+import { laidOut } from "../../src/web/parts/layers.js";
 import { drawingOf } from "../../src/web/reports/mermaid.js";
 import { CARD, layoutOf, neighbour } from "../../src/web/team/layout.js";
 
@@ -57,6 +58,12 @@ describe("a report's diagram", () => {
     const drawing = drawingOf(fenced.split("\n").slice(1, -1).join("\r\n"));
     expect(drawing.boxes.map(({ id }) => id)).toEqual(["Order", "Item", "Tax"]);
     expect(drawing.arrows).toEqual([{ from: "Order", to: "Item", label: "items (1:n)" }]);
+  });
+
+  it("names both relations where two join the same boxes", () => {
+    const boxes = ["Order", "User"].map((id) => ({ id, width: 80, height: 30 }));
+    const arrows = ["buyer", "seller"].map((label) => ({ from: "Order", to: "User", label }));
+    expect(laidOut(boxes, arrows, 20).lines.map(({ text }) => text)).toEqual(["buyer, seller"]);
   });
 
   it.each(["sequenceDiagram\nA->>B: hi", 'flowchart TD\nn0["A"]\nn0 -.-> n0', 'flowchart TD\nn0["A"]\nn0 --> n1', ""])(

@@ -17,6 +17,10 @@ describe("the inbox", () => {
     await split.getByText("+ Place an order: payment").waitFor();
     await expectAccessible(page);
     await split.getByLabel("Comment").fill("Too large as it is");
+    // A look at its causes must not cost the comment.
+    await split.getByRole("link", { name: "Why?" }).click();
+    await page.shows("The plan's log");
+    await page.goBack();
     await split.getByRole("button", { name: "Approve" }).dblclick();
     await split.waitFor({ state: "detached" });
     expect(await decided()).toMatchObject([{ status: "applied", target_node_id: "US-003" }]);
@@ -53,6 +57,9 @@ describe("the inbox", () => {
     await page.getByLabel("Job").selectOption("write");
     await page.getByLabel("Goal").fill(model.words.goal);
     await page.button("Start").click();
+    await page.getByRole("link", { name: "Open the inbox" }).waitFor();
+    await page.visit("Team");
+    await page.card("interviewer").click();
     await page.getByRole("link", { name: "Open the inbox" }).click();
 
     const [first, second] = [card(page, "Q-001"), card(page, "Q-002")];

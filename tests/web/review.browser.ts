@@ -32,6 +32,14 @@ describe("the review", () => {
     await page.shows("Renumbered next week");
     await page.button("Take the waiver back").click();
     await expect.poll(() => page.locator(".verdict .P0 dd").allTextContents()).toEqual(["1"]);
+
+    // A daemon too busy to answer is not left with a request for each letter typed.
+    await page.route("**/ops/findingList", () => {});
+    const asked = page.waitForRequest((it) => Boolean(it.postData()?.includes('"search":"o"')));
+    await page.getByLabel("Search").fill("o");
+    const first = await asked;
+    await page.getByLabel("Search").fill("or");
+    await expect.poll(() => first.failure()?.errorText).toBe("net::ERR_ABORTED");
   });
 
   it("traces a finding to its goal, and says when the log has been altered", async () => {
@@ -45,6 +53,8 @@ describe("the review", () => {
     expect(kinds).toEqual(expect.arrayContaining(["Goal", "Task", "Rules", "Merge", "Finding", "Gate"]));
     expect(await page.locator(".cause[aria-current]").textContent()).toContain("P0-001");
     await expectAccessible(page);
+    await page.locator(".cause", { hasText: "Gate" }).press("Enter");
+    await page.focuses('.cause[aria-current]:has(b:text-is("Gate"))');
 
     const log = join(cli.root, ".work/runs", /in=(\w+)/.exec(page.url())[1], "events.jsonl");
     writeFileSync(log, readFileSync(log, "utf8").replace("Refresh the reports", "Refresh the rewards"));
@@ -81,6 +91,22 @@ describe("the review", () => {
     await page.shows("<i>e</i>");
     const hrefs = await page.locator(".report [href], .report [src]").evaluateAll((all) => all.map((it) => it.hash));
     expect(hrefs).toEqual(["#/reports/08_diffs.md"]);
+
+    const fan = Array.from({ length: 30 }, (_, i) => `n${i + 1}["Screen ${i}"]\nn0 --> n${i + 1}\n`).join("");
+    cli.write({
+      ".work/09_wide.md": `${"Text.\n\n".repeat(60)}\`\`\`mermaid\nflowchart TD\nn0["Home"]\n${fan}\`\`\`\n`,
+    });
+    await page.goto(page.url().replace("09_notes", "09_wide"));
+    const hidden = () => page.getByRole("group", { name: "Diagram" }).evaluate((it) => it.scrollWidth - it.clientWidth);
+    await page.button("Actual size").waitFor();
+    expect(await hidden()).toBe(0);
+    await page.button("Actual size").click();
+    await expect.poll(hidden).toBeGreaterThan(0);
+
+    expect(await page.evaluate(() => scrollY)).toBeGreaterThan(0);
+    await page.getByRole("link", { name: "Map of the code" }).click();
+    await page.shows("OrderItem");
+    await expect.poll(() => page.evaluate(() => scrollY)).toBe(0);
   });
 });
 

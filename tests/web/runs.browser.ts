@@ -39,6 +39,13 @@ describe("a run", () => {
     await page.getByRole("link", { name: "Review the requirements" }).click();
     await expect.poll(() => standing(page)).toBe("Reject");
     expect(await page.locator('.bar.completed[title^="reviewer:"]').count()).toBe(5);
+    const run = page.url().split("/").at(-1);
+    await page
+      .getByRole("region", { name: "The chosen run" })
+      .getByRole("link", { name: "Review", exact: true })
+      .click();
+    await page.shows(`Run: ${run}`);
+    await page.goBack();
     await page.getByRole("link", { name: "run.completed" }).click();
     await page.shows("Verified");
   });
@@ -54,14 +61,16 @@ describe("a run", () => {
     expect((await cli.json("status")).state).toBe("aborted");
   });
 
-  it("that ran out of budget is resumed with a new cap", async () => {
-    const root = bookshop({ "config.json": { budget: { usd: 0.000001 } } });
+  it("that ran out of budget is resumed with a new cap, in the unit that ran out", async () => {
+    const root = bookshop({ "config.json": { budget: { usd: 0.000001, tokens: 10 } } });
     const page = await open((await daemonOn(root, await modelServer())).link);
     await page.visit("Runs");
     await page.button("Start").click();
     await expect.poll(() => standing(page)).toBe("Blocked");
     await expectAccessible(page);
-    await page.getByLabel("New cap").fill("1");
+    await page.getByLabel("New cap, tokens").fill("2000000");
+    await page.button("Resume").click();
+    await page.getByLabel("New cap, $").fill("1");
     await page.button("Resume").click();
     await expect.poll(() => standing(page)).toBe("Reject");
   });

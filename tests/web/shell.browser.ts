@@ -52,6 +52,14 @@ describe("the page", () => {
     const { url, link, cli } = await daemonOn(project());
     const page = await open(link, { tolerated: [/status of 404/] });
     await page.shows("This needs a model");
+    await page.visit("Review");
+    await page.shows("No requirements were found");
+    expect(await page.locator(".findings, .figures").count()).toBe(0);
+    await page.visit("Runs");
+    await page.button("Start").click();
+    await page.getByRole("heading", { name: "Map the code, review" }).waitFor();
+    await page.button("Resume").waitFor();
+    expect(await page.getByLabel("New cap").count()).toBe(0);
     const states = {
       plan: "The plan is empty",
       why: "Follow a link from a finding",

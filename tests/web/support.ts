@@ -44,6 +44,8 @@ export function useBrowser() {
       button: (name) => page.getByRole("button", { name, exact: true }),
       /** Waits until these words are on the page. */
       shows: (text) => page.getByText(text).filter({ visible: true }).first().waitFor(),
+      /** Waits until the keyboard is on an element that fits this selector. */
+      focuses: (selector) => page.locator(`${selector}:focus`).waitFor(),
       card: (name) => page.locator(`[data-anima="${name}"]`),
     });
   };

@@ -37,7 +37,11 @@ describe("the team", () => {
 
     await page.card("alice").focus();
     for (const key of ["ArrowDown", "ArrowRight", "Enter"]) await page.keyboard.press(key);
-    await page.getByRole("heading", { name: "carol" }).waitFor();
+    await page.focuses('h2:text-is("carol")');
+    await page.keyboard.press("Escape");
+    await page.focuses('[data-anima="carol"]');
+    await page.keyboard.press("Enter");
+    await page.focuses('h2:text-is("carol")');
     await page.getByLabel("Move under").focus();
     for (const key of ["ArrowDown", "Tab", "Enter"]) await page.keyboard.press(key);
     await page.shows("carol now reports to bob.");
@@ -74,6 +78,7 @@ describe("the team", () => {
   it("shows an anima's prompt, and keeps a chat whose reply is only text", async () => {
     const model = await teamServer(({ who }) => `<b id="run">I am ${who}.</b>`);
     const page = await open((await daemonOn(sixIn(), model)).link);
+    await page.getByRole("textbox", { name: "Task" }).fill("Half a thought");
     await page.card("eve").click();
     await page.getByRole("link", { name: "Prompt" }).click();
     await page.shows("Your specialty: eve");
@@ -82,6 +87,9 @@ describe("the team", () => {
     await page.getByLabel("Message to eve").fill("Who are you?");
     await page.keyboard.press("Enter");
     await page.shows("I am eve.");
+    await page.getByRole("link", { name: "Close" }).click();
+    expect(await page.getByRole("textbox", { name: "Task" }).inputValue()).toBe("Half a thought");
+    await page.goBack();
     await page.reload();
     await expect
       .poll(() => page.locator(".bubble").allTextContents())

@@ -1,16 +1,17 @@
-import { useState } from "preact/hooks";
 import type { Output } from "../lib/api.js";
 import { act as actNow, useAct } from "../lib/ask.js";
+import { useDraft } from "../lib/draft.js";
+import { focusOn } from "../lib/focus.js";
 import { say } from "../lib/prefs.js";
 import { hrefOf } from "../lib/route.js";
-import { firstClick, focusOn } from "../lib/submit.js";
+import { firstClick } from "../lib/submit.js";
 import { tell } from "../lib/toasts.js";
 import { Badge } from "../parts/badge.js";
 import { Sides } from "./sides.js";
 
 export function DiffCard({ diff }: { diff: Output<"decisionList">["diffs"]["items"][number] }) {
   const { id, title, reason, risk, status, validation } = diff;
-  const [comment, setComment] = useState("");
+  const [comment, setComment] = useDraft("diff", id);
   const { act, isBusy } = useAct();
   const undo = async () => {
     if (!(await actNow("undo", { ids: [id] }))) return;
@@ -20,6 +21,7 @@ export function DiffCard({ diff }: { diff: Output<"decisionList">["diffs"]["item
   const decide = async (approved: boolean) => {
     const done = await act("decide", { id, approved, comment });
     if (!done) return;
+    setComment("");
     const word = approved ? say("Approved", "承認しました") : say("Rejected", "却下しました");
     tell({ text: [`${word}: ${title}`, ...done.warnings].join(" "), undo });
     focusOn("diffs-title");

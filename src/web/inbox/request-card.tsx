@@ -1,10 +1,11 @@
-import { useState } from "preact/hooks";
 import type { Output } from "../lib/api.js";
 import { useAct } from "../lib/ask.js";
+import { useDraft } from "../lib/draft.js";
+import { focusOn } from "../lib/focus.js";
 import { wordsFor } from "../lib/format.js";
 import { say } from "../lib/prefs.js";
 import { hrefOf } from "../lib/route.js";
-import { firstClick, focusOn } from "../lib/submit.js";
+import { firstClick } from "../lib/submit.js";
 import { tell } from "../lib/toasts.js";
 import { Badge } from "../parts/badge.js";
 import { goalName } from "../runs/words.js";
@@ -38,8 +39,11 @@ const hintFor = wordsFor({
 
 export function RequestCard({ request }: { request: Output<"decisionList">["requests"][number] }) {
   const { id, run_id, goal, kind, description, options, change } = request;
-  const [option, setOption] = useState(options[0]);
-  const [comment, setComment] = useState("");
+  // The option's place in the list: at first 0, and -1 for the person's own words.
+  const [place, setPlace] = useDraft("option", run_id, id);
+  const option = options[Number(place)];
+  const setOption = (chosen: string | undefined) => setPlace(`${chosen === undefined ? -1 : options.indexOf(chosen)}`);
+  const [comment, setComment] = useDraft("comment", run_id, id);
   const { act, isBusy } = useAct();
   const [title, ...more] = description.split("\n");
   const isQuestion = kind === "question";

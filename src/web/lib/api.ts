@@ -20,9 +20,9 @@ export function authorised(): HeadersInit {
 }
 
 /** The answer as it came, so that one that has not changed need not be read or drawn. */
-export async function callForText<Op extends Name>(name: Op, input: Input<Op>): Promise<string> {
+export async function callForText<Op extends Name>(name: Op, input: Input<Op>, signal?: AbortSignal): Promise<string> {
   const sent = token.value;
-  const request = { method: "POST", headers: authorised(), body: JSON.stringify(input) };
+  const request = { method: "POST", headers: authorised(), body: JSON.stringify(input), signal };
   const response = await fetch(`/ops/${name}`, request).catch(() => {
     throw new Error(
       say(

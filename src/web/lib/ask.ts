@@ -17,20 +17,24 @@ export function useAsk<Op extends Name>(name: Op, input: Input<Op>, { isLive = t
   const [asked, setAsked] = useState<Asked<Output<Op>>>({});
   const [tries, setTries] = useState(0);
   useEffect(() => {
-    let [isGone, isAsking, isOwed, isAnswered, last] = [false, false, false, false, ""];
+    let [isAsking, isOwed, isAnswered, last] = [false, false, false, ""];
+    // An answer that nobody wants would hold one of the browser's six connections until it came.
+    const wanted = new AbortController();
+    const { signal } = wanted;
     const ask = async () => {
       isOwed = isAsking;
-      if (isAsking || isGone || (isAnswered && !isLive)) return;
+      if (isAsking || signal.aborted || (isAnswered && !isLive)) return;
       isAsking = true;
       const began = performance.now();
       try {
-        const text = await callForText(name, input);
-        if (!isGone && text !== last) setAsked({ data: JSON.parse(text) });
+        const text = await callForText(name, input, signal);
+        if (!signal.aborted && text !== last) setAsked({ data: JSON.parse(text) });
         [last, isAnswered] = [text, true];
       } catch (error) {
         [last, isAnswered] = ["", error instanceof Refusal];
         // Without the daemon, what it last said is still worth reading.
-        if (!isGone) setAsked((old) => (error instanceof Refusal || !old.data ? { error: messageOf(error) } : old));
+        if (!signal.aborted)
+          setAsked((old) => (error instanceof Refusal || !old.data ? { error: messageOf(error) } : old));
       }
       // Resting as long as the answer took leaves a busy daemon time for its work.
       setTimeout(
@@ -44,7 +48,7 @@ export function useAsk<Op extends Name>(name: Op, input: Input<Op>, { isLive = t
     void ask();
     const stop = beat.listen(ask);
     return () => {
-      isGone = true;
+      wanted.abort();
       stop();
     };
   }, [name, JSON.stringify(input), isLive, tries]);

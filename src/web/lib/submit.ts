@@ -16,11 +16,6 @@ export function sendOnEnter(event: TargetedKeyboardEvent<HTMLTextAreaElement>): 
   event.currentTarget.form?.requestSubmit();
 }
 
-/** For when the control in use is about to vanish, which would send the keyboard back to the top of the page. */
-export function focusOn(id: string): void {
-  document.getElementById(id)?.focus({ preventScroll: true });
-}
-
 /** A decided card makes way for the next, whose button the second click of a double click would land on. */
 export function firstClick(work: () => unknown) {
   return (event: MouseEvent) => void (event.detail <= 1 && work());

@@ -1,6 +1,6 @@
 import { Store } from "./store.js";
 
-export interface Toast {
+interface Toast {
   readonly text: string;
   readonly isError?: boolean;
   readonly undo?: () => unknown;

@@ -1,6 +1,6 @@
 import { say } from "../lib/prefs.js";
 import { Graph } from "../parts/graph.js";
-import { Scroller } from "../parts/scroller.js";
+import { Fitted } from "./fitted.js";
 import { drawingOf } from "./mermaid.js";
 
 /** Laying out more would hold the page up, and nobody could read it. */
@@ -18,7 +18,7 @@ export function Diagram({ source }: { source: string }) {
   });
   const nameOf = (id: string) => boxes.find((box) => box.id === id)?.lines[0];
   return (
-    <Scroller label={say("Diagram", "図")} kind="diagram">
+    <Fitted label={say("Diagram", "図")}>
       <Graph boxes={boxes} arrows={drawing.arrows} gap={44}>
         {({ lines }) => <span class="entity">{lines.join("\n")}</span>}
       </Graph>
@@ -27,6 +27,6 @@ export function Diagram({ source }: { source: string }) {
           <li key={i}>{`${nameOf(from)} → ${nameOf(to)} ${label ?? ""}`}</li>
         ))}
       </ul>
-    </Scroller>
+    </Fitted>
   );
 }

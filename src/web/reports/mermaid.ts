@@ -1,7 +1,7 @@
 /** Reads back the two kinds of Mermaid diagram that our reports write: a flowchart, and entities with their relations. */
-import type { Arrow } from "../parts/graph.js";
+import type { Arrow } from "../parts/layers.js";
 
-export interface Drawing {
+interface Drawing {
   readonly boxes: { readonly id: string; readonly lines: string[] }[];
   readonly arrows: Arrow[];
 }

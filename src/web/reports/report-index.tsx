@@ -1,20 +1,10 @@
-import { wordsFor } from "../lib/format.js";
 import { say } from "../lib/prefs.js";
 import { hrefOf } from "../lib/route.js";
+import { titleOf } from "./words.js";
 
 const FOLDERS = ["", "06_reviewer/", "01_explorer/", "tasks/"];
 /** A folder with more pages than this starts closed. */
 const MANY = 12;
-
-const titleOf = wordsFor({
-  "": ["Unified", "統合レポート"],
-  "06_reviewer/": ["Reviewers", "レビュアー別"],
-  "01_explorer/": ["Explorers", "エクスプローラー別"],
-  "tasks/": ["Tasks", "タスク"],
-  "02_context_unified": ["Map of the code", "コードの全体像"],
-  "07_review_unified": ["Review", "レビュー"],
-  "08_diffs": ["Proposed changes", "変更の提案"],
-});
 
 export function ReportIndex({ names, current }: { names: readonly string[]; current: string }) {
   return (

@@ -1,4 +1,6 @@
+import { useEffect } from "preact/hooks";
 import { useAsk } from "../lib/ask.js";
+import { catchFocus } from "../lib/focus.js";
 import { say } from "../lib/prefs.js";
 import { amend, hrefOf, numberIn, route } from "../lib/route.js";
 import { Empty } from "../parts/empty.js";
@@ -11,6 +13,11 @@ import { ReportIndex } from "./report-index.js";
 export function Reports() {
   const { item, query } = route.value;
   const asked = useAsk("reportPage", { name: item, run: query.run, part: numberIn("part") });
+  // The index stays in sight however far down one has read, and the next report must not open there.
+  useEffect(() => {
+    scrollTo(0, 0);
+    catchFocus(document.getElementById("title"));
+  }, [asked.data?.name]);
   return (
     <>
       <Heading title={say("Reports", "レポート")} gist={asked.data?.name ?? undefined}>

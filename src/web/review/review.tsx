@@ -46,23 +46,26 @@ export function Review() {
           review ? (
             <div class="stack wide">
               <Verdict review={review} />
-              <section class="stack" aria-labelledby="findings-title">
-                <h2 id="findings-title" class="unseen" tabIndex={-1}>
-                  {say("Findings", "指摘")}
-                </h2>
-                <Filters facets={facets} />
-                <div class="sheet findings">
-                  {findings.total === 0 && nothing}
-                  {findings.items.map((it) => (
-                    <FindingRow key={`${it.fingerprint} ${it.evidence[0]?.line}`} finding={it} run={review.run_id} />
-                  ))}
-                </div>
-                <Pager
-                  page={findings}
-                  label={say("Pages of findings", "指摘のページ")}
-                  onTurn={(offset) => amend({ offset })}
-                />
-              </section>
+              {/* "No open findings" would read as praise of what was never reviewed. */}
+              {(review.gate.result !== "blocked" || isFiltered || facets.standing.length > 0) && (
+                <section class="stack" aria-labelledby="findings-title">
+                  <h2 id="findings-title" class="unseen" tabIndex={-1}>
+                    {say("Findings", "指摘")}
+                  </h2>
+                  <Filters facets={facets} />
+                  <div class="sheet findings">
+                    {findings.total === 0 && nothing}
+                    {findings.items.map((it) => (
+                      <FindingRow key={`${it.fingerprint} ${it.evidence[0]?.line}`} finding={it} run={review.run_id} />
+                    ))}
+                  </div>
+                  <Pager
+                    page={findings}
+                    label={say("Pages of findings", "指摘のページ")}
+                    onTurn={(offset) => amend({ offset })}
+                  />
+                </section>
+              )}
             </div>
           ) : (
             <Empty

@@ -23,7 +23,10 @@ export function Verdict({ review }: { review: NonNullable<FindingList["review"]>
   const notes = [
     models.length > 0
       ? say(`By the rules and ${models.join(", ")}.`, `ルールと ${models.join("、")} によるレビューです。`)
-      : say("By the rules, with no model called.", "モデルは呼び出さず、ルールでレビューしました。"),
+      : say(
+          "By the rules alone: no model has judged what the requirements mean.",
+          "ルールのみによるレビューです。要件の意味はモデルで判断していません。",
+        ),
     changes &&
       say(
         `Since the last review: ${figure(changes.new)} new, ${figure(changes.fixed)} fixed.`,
@@ -34,6 +37,7 @@ export function Verdict({ review }: { review: NonNullable<FindingList["review"]>
       say(`Rejected: ${rejected} of ${all} features.`, `${all} 機能のうち ${rejected} 件が差し戻しです。`),
   ];
   const counts = [gate.p0_count, gate.p1_count, gate.p2_count];
+  const hasResult = gate.result !== "blocked" || counts.some(Boolean);
   return (
     <section class="verdict sheet" aria-label={say("Verdict", "判定")}>
       <p class={`seal ${gate.result}`}>{verdictName(gate.result)}</p>
@@ -44,7 +48,7 @@ export function Verdict({ review }: { review: NonNullable<FindingList["review"]>
             <Prose text={text} />
           </p>
         ))}
-        <p class="quiet">{notes.filter(Boolean).join(say(" ", ""))}</p>
+        {hasResult && <p class="quiet">{notes.filter(Boolean).join(say(" ", ""))}</p>}
         <p class="wrap">
           <a href={hrefOf("reports", "07_review_unified.md", { run: run_id })}>
             {say("Read the report", "レポートを読む")}
@@ -52,14 +56,16 @@ export function Verdict({ review }: { review: NonNullable<FindingList["review"]>
           <a href={hrefOf("runs", run_id)}>{say("See the run", "実行を見る")}</a>
         </p>
       </div>
-      <dl class="figures">
-        {counts.map((n, i) => (
-          <div key={i} class={n > 0 ? `P${i}` : ""}>
-            <dt>{valueName(`P${i}`)}</dt>
-            <dd>{figure(n)}</dd>
-          </div>
-        ))}
-      </dl>
+      {hasResult && (
+        <dl class="figures">
+          {counts.map((n, i) => (
+            <div key={i} class={n > 0 ? `P${i}` : ""}>
+              <dt>{valueName(`P${i}`)}</dt>
+              <dd>{figure(n)}</dd>
+            </div>
+          ))}
+        </dl>
+      )}
     </section>
   );
 }

@@ -1,16 +1,18 @@
-import { useState } from "preact/hooks";
 import { act as actNow, useAct } from "../lib/ask.js";
+import { useDraft } from "../lib/draft.js";
+import { focusOn } from "../lib/focus.js";
 import { say } from "../lib/prefs.js";
-import { focusOn, submitted } from "../lib/submit.js";
+import { submitted } from "../lib/submit.js";
 import { tell } from "../lib/toasts.js";
 import type { ShownFinding } from "./words.js";
 
 export function WaiveForm({ finding: { id, fingerprint, can_waive, can_revoke } }: { finding: ShownFinding }) {
-  const [reason, setReason] = useState("");
+  const [reason, setReason] = useDraft("waiver", fingerprint);
   const { act, isBusy } = useAct();
   const waive = async () => {
     const done = await act("waive", { fingerprint, reason });
     if (!done) return;
+    setReason("");
     const text = say(`Waived ${id}, in \`${done.baseline}\`.`, `${id} を免除し、\`${done.baseline}\` に記録しました。`);
     tell({ text, undo: () => actNow("waive", { fingerprint, revoke: true }) });
     focusOn("findings-title");

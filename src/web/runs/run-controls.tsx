@@ -1,12 +1,20 @@
 import { useState } from "preact/hooks";
+import type { Output } from "../lib/api.js";
 import { useAct } from "../lib/ask.js";
+import { focusOn } from "../lib/focus.js";
+import { wordsFor } from "../lib/format.js";
 import { say } from "../lib/prefs.js";
-import { focusOn, submitted } from "../lib/submit.js";
-import type { RunRow } from "./words.js";
+import { submitted } from "../lib/submit.js";
 
-export function RunControls({ run: { run_id: run, state, can_resume, can_stop } }: { run: RunRow }) {
+const capName = wordsFor({ usd: ["New cap, $", "新しい上限 $"], tokens: ["New cap, tokens", "トークン上限"] });
+
+export function RunControls({
+  run: { run_id: run, spent_caps, can_resume, can_stop },
+}: {
+  run: Output<"runTimeline">;
+}) {
   const [isAsking, setAsking] = useState(false);
-  const [cap, setCap] = useState("");
+  const [caps, setCaps] = useState({ usd: "", tokens: "" });
   const { act, isBusy } = useAct();
   const stop = async () => {
     await act("abort", { run, reason: say("Stopped from the dashboard.", "ダッシュボードから中止されました。") });
@@ -14,26 +22,27 @@ export function RunControls({ run: { run_id: run, state, can_resume, can_stop } 
     focusOn("run-title");
   };
   const resume = async () => {
-    if (await act("relaunch", { run, budget: cap === "" ? undefined : { usd: Number(cap) } })) focusOn("run-title");
+    const budget = Object.fromEntries(spent_caps.flatMap((unit) => (caps[unit] ? [[unit, Number(caps[unit])]] : [])));
+    if (await act("relaunch", { run, budget })) focusOn("run-title");
   };
-  const capName = say("New cap, $", "新しい上限 $");
   if (!can_stop) return null;
   return (
     <div class="row">
       {can_resume && !isAsking && (
         <form class="row" onSubmit={submitted(resume)}>
-          {state === "blocked" && (
+          {spent_caps.map((unit) => (
             <input
+              key={unit}
               type="number"
               class="cap"
               min="0"
               step="any"
-              aria-label={capName}
-              placeholder={capName}
-              value={cap}
-              onInput={(event) => setCap(event.currentTarget.value)}
+              aria-label={capName(unit)}
+              placeholder={capName(unit)}
+              value={caps[unit]}
+              onInput={(event) => setCaps({ ...caps, [unit]: event.currentTarget.value })}
             />
-          )}
+          ))}
           <button type="submit" class="primary" aria-busy={isBusy}>
             {say("Resume", "再開")}
           </button>

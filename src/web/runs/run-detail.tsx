@@ -7,6 +7,7 @@ import { hrefOf } from "../lib/route.js";
 import { Loaded } from "../parts/loaded.js";
 import { Prose } from "../parts/prose.js";
 import { Quotes } from "../parts/quotes.js";
+import { titleOf } from "../reports/words.js";
 import { Figures } from "./figures.js";
 import { RunBadge } from "./run-badge.js";
 import { RunControls } from "./run-controls.js";
@@ -57,6 +58,16 @@ export function RunDetail({ run: id }: { run: string }) {
               )
             )}
             <Figures run={run} />
+            {run.reports.length > 0 && (
+              <p class="wrap">
+                <span class="quiet">{say("Its reports", "この実行のレポート")}</span>
+                {run.reports.map((name) => (
+                  <a key={name} href={hrefOf("reports", name, { run: run.run_id })}>
+                    {titleOf(name.slice(0, -".md".length))}
+                  </a>
+                ))}
+              </p>
+            )}
             {run.answer && (
               <div class="stack">
                 <h3>{say("Answer", "回答")}</h3>

@@ -1,5 +1,6 @@
 import { useState } from "preact/hooks";
 import { useAct } from "../lib/ask.js";
+import { useDraft } from "../lib/draft.js";
 import { wordsFor } from "../lib/format.js";
 import { say } from "../lib/prefs.js";
 import { go, hrefOf } from "../lib/route.js";
@@ -16,7 +17,7 @@ const jobName = wordsFor({
 
 export function StartForm({ hasModel }: { hasModel: boolean }) {
   const [job, setJob] = useState<(typeof JOBS)[number]>("run");
-  const [goal, setGoal] = useState("");
+  const [goal, setGoal] = useDraft("goal");
   const { act, isBusy } = useAct();
   const start = async () => {
     const begun = await act("launch", job === "write" ? { command: "run", text: goal } : { command: job });

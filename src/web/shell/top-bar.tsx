@@ -1,8 +1,8 @@
 import type { Output } from "../lib/api.js";
+import { focusOn } from "../lib/focus.js";
 import { figure, wordsFor } from "../lib/format.js";
 import { say } from "../lib/prefs.js";
 import { hrefOf, route } from "../lib/route.js";
-import { focusOn } from "../lib/submit.js";
 import { verdictName } from "../review/words.js";
 import { Switches } from "./switches.js";
 

@@ -1,7 +1,8 @@
+import { useEffect, useRef } from "preact/hooks";
 import { useAsk } from "../lib/ask.js";
 import { wordsFor } from "../lib/format.js";
 import { say } from "../lib/prefs.js";
-import { hrefOf, hrefWith, wordIn } from "../lib/route.js";
+import { go, hrefOf, hrefWith, wordIn } from "../lib/route.js";
 import { Loaded } from "../parts/loaded.js";
 import { Scroller } from "../parts/scroller.js";
 import { Tabs } from "../parts/tabs.js";
@@ -27,11 +28,17 @@ export function AnimaPanel({ name, member }: { name: string; member: Member | un
     isCurrent: it === tab,
     count: (it === "mail" && member?.unread) || undefined,
   }));
+  const title = useRef<HTMLHeadingElement>(null);
+  // In a narrow window the panel lies below the chart, and this also brings it into sight.
+  useEffect(() => title.current?.focus(), []);
+  const closeOnEscape = ({ key, isComposing }: KeyboardEvent) => key === "Escape" && !isComposing && go(hrefOf("team"));
   return (
-    <aside class="panel sheet" aria-labelledby="anima-title">
+    <aside class="panel sheet" aria-labelledby="anima-title" onKeyDown={closeOnEscape}>
       <div class="panel-head">
         <div>
-          <h2 id="anima-title">{name}</h2>
+          <h2 id="anima-title" tabIndex={-1} ref={title}>
+            {name}
+          </h2>
           <p class="quiet">{member?.speciality}</p>
         </div>
         <a class="close" href={hrefOf("team")} aria-label={say("Close", "閉じる")}>

@@ -1,4 +1,5 @@
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { catchFocus } from "../lib/focus.js";
 import { say } from "../lib/prefs.js";
 import { AnimaCard } from "./anima-card.js";
 import { ChartTools } from "./chart-tools.js";
@@ -33,6 +34,13 @@ export function Chart({ animas, chosen, isPackaged }: Props) {
   useEffect(() => {
     cardOf(chosen ?? stop)?.scrollIntoView({ block: "nearest", inline: chosen ? "nearest" : "center" });
   }, [chosen, zoom.scale]);
+  // Once its panel closes, the keyboard goes on from that anima's card.
+  const opened = useRef(chosen);
+  useEffect(() => {
+    if (chosen === undefined) catchFocus(opened.current === undefined ? null : cardOf(opened.current));
+    else setWalked(chosen);
+    opened.current = chosen;
+  }, [chosen]);
   const walk = (name: string, event: KeyboardEvent) => {
     const direction = DIRECTIONS.get(event.key);
     if (!direction || event.altKey || event.metaKey) return;

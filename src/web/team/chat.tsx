@@ -1,7 +1,8 @@
 import { Fragment } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useRef } from "preact/hooks";
 import type { Output } from "../lib/api.js";
 import { useAct } from "../lib/ask.js";
+import { useDraft } from "../lib/draft.js";
 import { say } from "../lib/prefs.js";
 import { hrefOf } from "../lib/route.js";
 import { sendOnEnter, submitted } from "../lib/submit.js";
@@ -10,7 +11,7 @@ import { runStateName } from "../runs/words.js";
 import { NoModel } from "./no-model.js";
 
 export function Chat({ anima: { name, chat, unanswered, has_model } }: { anima: Output<"animaView"> }) {
-  const [text, setText] = useState("");
+  const [text, setText] = useDraft("chat", name);
   const { act, isBusy } = useAct();
   const log = useRef<HTMLDivElement>(null);
   useEffect(() => void log.current?.scrollTo(0, log.current.scrollHeight), [chat.length, unanswered?.run_id]);

@@ -19,7 +19,14 @@ export function Position({ anima, member }: { anima: Output<"animaView">; member
     <div class="stack">
       <dl class="facts">
         <dt>{say("State", "状態")}</dt>
-        <dd>{[stateName(member?.state ?? "idle"), member?.task].filter(Boolean).join(": ")}</dd>
+        <dd>
+          {[stateName(member?.state ?? "idle"), member?.task].filter(Boolean).join(": ")}
+          {member?.state === "waiting" && (
+            <p>
+              <a href={hrefOf("inbox")}>{say("Open the inbox", "受信箱を開く")}</a>
+            </p>
+          )}
+        </dd>
         <dt>{say("Roles", "ロール")}</dt>
         <dd class="wrap">{roles.length > 0 ? roles.map((role) => <code key={role}>{role}</code>) : none}</dd>
         <dt>{say("Supervisor", "上司")}</dt>

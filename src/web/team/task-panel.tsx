@@ -1,6 +1,6 @@
-import { useState } from "preact/hooks";
 import type { Output } from "../lib/api.js";
 import { useAct } from "../lib/ask.js";
+import { useDraft } from "../lib/draft.js";
 import { say } from "../lib/prefs.js";
 import { sendOnEnter, submitted } from "../lib/submit.js";
 import { RunLink } from "../runs/run-link.js";
@@ -9,7 +9,7 @@ import { Legend } from "./legend.js";
 import { NoModel } from "./no-model.js";
 
 export function TaskPanel({ runs, hasModel }: { runs: Output<"teamView">["runs"]; hasModel: boolean }) {
-  const [text, setText] = useState("");
+  const [text, setText] = useDraft("task");
   const { act, isBusy } = useAct();
   const give = async () => (await act("launch", { command: "ask", text })) && setText("");
   const [latest, ...older] = runs;

@@ -1,5 +1,6 @@
 import { useEffect, useRef } from "preact/hooks";
 import { useAsk } from "../lib/ask.js";
+import { catchFocus } from "../lib/focus.js";
 import { figure } from "../lib/format.js";
 import { say } from "../lib/prefs.js";
 import { hrefOf } from "../lib/route.js";
@@ -16,7 +17,9 @@ export function Causes({ id, source }: { id: string; source: string | undefined 
   const asked = useAsk("whyGraph", { id, source }, { isLive: false });
   const frame = useRef<HTMLDivElement>(null);
   useEffect(() => {
-    frame.current?.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
+    const own = frame.current?.querySelector<HTMLElement>("[aria-current]");
+    own?.scrollIntoView({ block: "nearest", inline: "center" });
+    catchFocus(own);
   }, [asked.data]);
   return (
     <Loaded asked={asked}>

@@ -27,7 +27,7 @@ export function reportPage(
   const shelf = shelfOf(invocation);
   const { work } = shelf;
   const names = [
-    ...reportsIn(work, "").filter((name) => /^\d\d_/.test(name)),
+    ...unifiedIn(work, ""),
     ...reportsIn(work, "01_explorer/"),
     ...reportsIn(work, "06_reviewer/"),
     ...reportsIn(work, "tasks/").reverse().slice(0, MAX_TASKS),
@@ -44,6 +44,13 @@ export function reportPage(
   const parts = parted.get(stampOf(path), () => partsOf(readText(path, openWork(invocation).shown(name), 64 * MB)));
   const part = Math.min(input.part, parts.length - 1);
   return { names, name, markdown: parts[part] ?? "", part, parts: parts.length };
+}
+
+/** The unified reports in a folder of `.work/`, by their bare names. */
+export function unifiedIn(work: Work, folder: string): string[] {
+  return reportsIn(work, folder)
+    .map((path) => path.slice(folder.length))
+    .filter((name) => /^\d\d_/.test(name));
 }
 
 function reportsIn(work: Work, folder: string): string[] {

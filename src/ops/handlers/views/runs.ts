@@ -10,6 +10,7 @@ import { type RunIndex, whole } from "../served/run-index.js";
 import { hasEnded, type Shelf, shelfOf } from "../served/shelf.js";
 import type { Stint } from "../served/stints.js";
 import { type Paging, pageOf, windowOf } from "./paging.js";
+import { unifiedIn } from "./reports.js";
 
 /** A lane of more tasks than this has those joined that lie within this part of its width. */
 const MAX_BARS = 60;
@@ -83,9 +84,18 @@ export function runTimeline(invocation: Invocation, input: { run: string } & Pag
     task_count: state.tasks.size,
     peak: stints.peak,
     undecided: card.undecided,
+    spent_caps: card.state === "blocked" ? spentCaps(card.message ?? "") : [],
+    reports: unifiedIn(shelf.work, `runs/${card.run_id}/`),
     lanes: pageOf(animas, input, laneOf),
     answer: card.command === "ask" || card.command === "chat" ? answerIn(index) : null,
   };
+}
+
+/** A pause records its cause only in words. Those about a share of the budget name no unit, so either may be short. */
+function spentCaps(message: string): ("usd" | "tokens")[] {
+  if (!message.includes("resume --budget")) return [];
+  const [usd, tokens] = [message.includes("budget of $"), /budget of [\d.]+ tokens/.test(message)];
+  return usd === tokens ? ["usd", "tokens"] : [usd ? "usd" : "tokens"];
 }
 
 const WORST_FIRST: readonly Bar["state"][] = ["failed", "blocked", "working", "completed"];
