@@ -37,9 +37,7 @@ function requestOf({ command, text = "", to }: Wanted): JobRequest {
 
 export async function relaunch(context: Hosted, { run, budget }: { run: string; budget?: BudgetCaps }) {
   const id = shelfOf(context).find(run);
-  // The run's own flags say which model and config, so the daemon's are left out.
-  const { model: _model, config: _config, locale: _locale, settings: _settings, ...rest } = context;
-  await begun(rest, id, (driver) => resumeJob(driver, id, { budget }));
+  await begun(context, id, (driver) => resumeJob(driver, id, { budget }));
   return { run_id: id };
 }
 
