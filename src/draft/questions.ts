@@ -1,6 +1,6 @@
 /** The interviewer's reply → the questions that are worth a person's time. */
 import * as z from "zod";
-import { isFiller, singular, wordsOf } from "../plan/words.js";
+import { isFiller, singular, wordSet, wordsOf } from "../plan/words.js";
 import { serial } from "../reduce/envelope.js";
 import type { Fact } from "../reduce/shapes.js";
 import { fold, uniqueBy } from "../text/strings.js";
@@ -80,12 +80,10 @@ function offered(options: readonly string[]): string[] {
 type Wording = Pick<Question, "question" | "options">;
 
 /** Words with which any question about a project may be put. */
-const ASKING = new Set(
+const ASKING = wordSet(
   `project app application system code codebase repository use used using currently current today existing exist already
   built written based run kind type field attribute property column defined プロジェクト アプリ システム コード 使用 使 利用
-  採用 現在 既存 存在 何 項目 属性 フィールド 書 持`
-    .split(/\s+/)
-    .map(singular),
+  採用 現在 既存 存在 何 項目 属性 フィールド 書 持`,
 );
 
 /** What people call each kind of fact, besides its own name. */

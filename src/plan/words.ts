@@ -3,14 +3,12 @@
 // Japanese has no spaces, but its nouns are runs of kanji or katakana.
 const WORD = /\p{Script=Han}+|[\p{Script=Katakana}ー]+|[\p{Script=Latin}\p{Script=Cyrillic}\p{Script=Hangul}\d]+/gu;
 
-const FILLER = new Set(
+const FILLER = wordSet(
   `a about after again all also an and another any are as at be because been before being between both but by can cannot
   could do does each either every for from given had has have he her his how i if in into is it its just like may me more
   most must my need no not of on once one only or other our out over per same shall she should so some such than that the
   their them then there these they this those through to under until up upon using via want was we were what when where
-  whether which while who will with within without would you your able`
-    .split(/\s+/)
-    .map(singular),
+  whether which while who will with within without would you your able`,
 );
 
 /** In lower case and in order. `OrderItem` and `order_items` are two words each. */
@@ -31,4 +29,9 @@ export function singular(word: string): string {
 
 export function isFiller(word: string): boolean {
   return word.length < 2 || FILLER.has(singular(word));
+}
+
+/** The words of a list, as `singular` gives them. */
+export function wordSet(list: string): ReadonlySet<string> {
+  return new Set(list.split(/\s+/).map(singular));
 }

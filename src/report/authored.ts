@@ -1,6 +1,7 @@
 import * as z from "zod";
 import type { GateDecision } from "../reduce/gate.js";
 import type { Finding } from "../reduce/shapes.js";
+import { REQUEST_KINDS } from "../run/request-kinds.js";
 import type { Say } from "../text/locale.js";
 import { clip, listSome } from "../text/strings.js";
 
@@ -10,7 +11,7 @@ export const Authorship = z.object({
   requests: z.array(
     z.object({
       id: z.string(),
-      kind: z.enum(["question", "decision", "promotion"]),
+      kind: z.enum(REQUEST_KINDS),
       description: z.string(),
       options: z.array(z.string()),
     }),

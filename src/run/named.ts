@@ -5,6 +5,7 @@ import { matchId } from "../log/ids.js";
 import { attempt } from "../log/owner.js";
 import { readEvents } from "../log/read.js";
 import { isRecord } from "../text/strings.js";
+import { requestKey } from "./request-kinds.js";
 
 export interface Named {
   readonly event: LogEvent;
@@ -69,7 +70,7 @@ function bears({ type, payload }: LogEvent, wanted: string): boolean {
     const { nodes } = isRecord(payload.added) ? payload.added : payload;
     return Array.isArray(nodes) && nodes.some((node) => isRecord(node) && String(node.id).toLowerCase() === wanted);
   }
-  if (type === "requirement.created") return String(payload.key).toLowerCase() === `question/${wanted}`;
+  if (type === "requirement.created") return String(payload.key).toLowerCase() === requestKey("question", wanted);
   if (type !== "report.written") return false;
   if (wanted === "answer") return String(payload.name).startsWith("tasks/");
   // Either may have folders that the other lacks: `.work/07_review_unified.md`, or `quality` for `06_reviewer/quality.md`.

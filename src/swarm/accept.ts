@@ -1,16 +1,20 @@
 import { REVIEW_RULES } from "../checks/review/index.js";
 import { withBaseline } from "../reduce/baseline.js";
 import { decided } from "../reduce/settle.js";
-import { CATEGORIES } from "../reduce/shapes.js";
+import { CATEGORIES, type Fact } from "../reduce/shapes.js";
 import { type Silencer, silence, silencersIn } from "../reduce/silence.js";
 import { maskedLines } from "../repo/cite.js";
 import { clip, nearest } from "../text/strings.js";
 import { readBaseline } from "./baseline-file.js";
-import type { Reviewed } from "./phases.js";
+import { type Reviewed, review } from "./phases.js";
 import { type Job, rulesOf } from "./scene.js";
 import type { Subjects } from "./subjects.js";
 
 const MAX_WARNINGS = 20;
+
+export async function acceptedReview(job: Job, subjects: Subjects, facts: readonly Fact[]): Promise<Reviewed> {
+  return accept(job, subjects, await review(job, subjects, facts));
+}
 
 /** The review, less what the team has accepted: by a comment beside the fault, by a waiver, or in the baseline. */
 export function accept(job: Job, subjects: Subjects, reviewed: Reviewed): Reviewed {

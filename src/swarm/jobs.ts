@@ -11,7 +11,7 @@ import { MB, readText } from "../text/file.js";
 import { maskDeep } from "../text/secrets.js";
 import { isRecord } from "../text/strings.js";
 import { parseData } from "../text/yaml.js";
-import { accept } from "./accept.js";
+import { accept, acceptedReview } from "./accept.js";
 import type { Authored } from "./author/outcome.js";
 import { readBaseline } from "./baseline-file.js";
 import { withBranch } from "./branch.js";
@@ -54,7 +54,7 @@ export async function prepareJob(scene: Scene, request: JobRequest): Promise<(jo
         return prepareFix(scene, request.files, subjects, (job) => factsByRules(job, subjects));
       }
       return async (job) => ({
-        reviewed: accept(job, subjects, await review(job, subjects, await factsByRules(job, subjects))),
+        reviewed: await acceptedReview(job, subjects, await factsByRules(job, subjects)),
       });
     }
     case "run": {
@@ -95,7 +95,7 @@ async function factsByRules(job: Job, { documents, branch }: Subjects): Promise<
 /** The standing job: map the code, review the requirements, propose changes to the plan. */
 async function mainJob(job: Job, subjects: Subjects): Promise<Outcome> {
   const explored = await explore(job);
-  const reviewed = accept(job, subjects, await review(job, subjects, explored.result.facts));
+  const reviewed = await acceptedReview(job, subjects, explored.result.facts);
   return { explored, reviewed, organized: await organizeAfter(job, subjects, explored, reviewed) };
 }
 

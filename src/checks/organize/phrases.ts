@@ -1,15 +1,11 @@
 /** Finds verbs and noun phrases by word lists alone. Where it cannot tell, it finds nothing. */
-import { isFiller, singular } from "../../plan/words.js";
+import { isFiller, singular, wordSet } from "../../plan/words.js";
 import { isVerb, mayBeVerb } from "../review/quality/verbs.js";
 
 /** A run of nouns and adjectives, as written, and the words since the run before it. */
 export interface Phrase {
   readonly words: readonly string[];
   readonly after: readonly string[];
-}
-
-export function wordSet(list: string): ReadonlySet<string> {
-  return new Set(list.split(/\s+/).map(singular));
 }
 
 const TOKEN = /[\p{L}\p{N}](?:[\p{L}\p{N}]|[-.'’](?=[\p{L}\p{N}]))*|[,;:/&.]/gu;

@@ -1,6 +1,7 @@
 /** The things that several stories are about, and the rest are not. */
+import { wordSet } from "../../plan/words.js";
 import { groupBy, uniqueBy } from "../../text/strings.js";
-import { capital, keyOf, tokensOf, wordSet } from "./phrases.js";
+import { capital, keyOf, tokensOf } from "./phrases.js";
 import { kindOf } from "./verbs.js";
 import { PARTS, type Wish } from "./wishes.js";
 

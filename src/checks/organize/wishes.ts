@@ -1,10 +1,12 @@
 /** What each open node of the plan asks for: its verbs, and the things that they act on. */
+
 import type { PlanNode } from "../../plan/shapes.js";
 import { isFinished } from "../../plan/status.js";
+import { wordSet } from "../../plan/words.js";
 import { clausesOf, wishOf } from "../../spec/clauses.js";
 import { maskSecrets } from "../../text/secrets.js";
 import { mayBeVerb } from "../review/quality/verbs.js";
-import { isAdverb, keyOf, type Phrase, phrasesIn, tokensOf, wordSet } from "./phrases.js";
+import { isAdverb, keyOf, type Phrase, phrasesIn, tokensOf } from "./phrases.js";
 import type { OrganizeInput } from "./rule.js";
 import { kindOf } from "./verbs.js";
 

@@ -1,5 +1,6 @@
 import { choiceOf, questionId } from "../../draft/answers.js";
 import { InputError } from "../../errors.js";
+import { shownRequest } from "../../run/request-kinds.js";
 import { Run } from "../../run/run.js";
 import { answerOf, checkLength, openQuestions, recordAnswer, takeWrittenAnswers } from "../../swarm/author/answers.js";
 import { type Invocation, openWork } from "../../swarm/project.js";
@@ -37,12 +38,7 @@ export async function answer(
     const given = request && answerOf(request);
     return given ? { question, answer: given.text } : [];
   });
-  const requests = [...open.values()].map(({ id, description, options }) => ({
-    id,
-    kind: "question" as const,
-    description,
-    options: [...(options ?? [])],
-  }));
+  const requests = [...open.values()].map((request) => shownRequest(request, "question" as const));
   return { run_id: run.id, answered, requests };
 }
 

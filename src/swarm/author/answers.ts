@@ -1,22 +1,22 @@
 /** The interviewer's questions as approval requests, and the ways in which they are answered. */
+
 import { existsSync } from "node:fs";
 import { answersIn, type Choice, MAX_ANSWER } from "../../draft/answers.js";
 import type { Answer } from "../../draft/questions.js";
 import { InputError } from "../../errors.js";
 import { writeWhole } from "../../log/atomic.js";
 import { QUESTIONS, runOfQuestions } from "../../report/questions.js";
+import { kindOfRequest, requestKey } from "../../run/request-kinds.js";
 import type { Run } from "../../run/run.js";
 import type { ApprovalRequest } from "../../run/state.js";
 import { MB, readText } from "../../text/file.js";
 import { maskSecrets } from "../../text/secrets.js";
 import { editedNames } from "./edits.js";
 
-export const QUESTION_KEY = "question/";
-
 /** By their ids, such as `Q-001`. */
 function questionsIn({ approvals }: Run["state"]): [string, ApprovalRequest][] {
-  const all = [...approvals.values()].filter(({ key }) => key.startsWith(QUESTION_KEY));
-  return all.map((request) => [request.key.slice(QUESTION_KEY.length), request]);
+  const all = [...approvals.values()].filter((request) => kindOfRequest(request) === "question");
+  return all.map((request) => [request.key.slice(requestKey("question", "").length), request]);
 }
 
 export function openQuestions(state: Run["state"]): Map<string, ApprovalRequest> {

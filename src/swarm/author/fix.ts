@@ -6,9 +6,9 @@ import { CSV } from "../../spec/format.js";
 import { MARKDOWN } from "../../spec/markdown.js";
 import { maskSecrets } from "../../text/secrets.js";
 import { listSome } from "../../text/strings.js";
-import { accept } from "../accept.js";
+import { acceptedReview } from "../accept.js";
 import { recordGate } from "../gate-record.js";
-import { type Reviewed, review } from "../phases.js";
+import type { Reviewed } from "../phases.js";
 import type { Job, Scene } from "../scene.js";
 import { loadSubjects, type Subjects } from "../subjects.js";
 import { refine } from "./loop.js";
@@ -32,11 +32,10 @@ export function prepareFix(scene: Scene, named: readonly string[], subjects: Sub
 }
 
 async function runFix(job: Job, named: readonly string[], subjects: Subjects, factsOf: FactsOf) {
-  const judged = async (given: Subjects, facts: readonly Fact[]) => accept(job, given, await review(job, given, facts));
   let begun = job.run.recall<Start>("ground", null);
   if (!begun) {
     const facts = await factsOf(job);
-    const reviewed = await judged(subjects, facts);
+    const reviewed = await acceptedReview(job, subjects, facts);
     const start = startOf(job, subjects, reviewed, facts);
     if (reviewed.result.gaps.length > 0) return { reviewed };
     if (start.originals.length === 0) {
@@ -66,7 +65,7 @@ async function runFix(job: Job, named: readonly string[], subjects: Subjects, fa
   if (changes.length === 0 && !reached.halt)
     job.warn(job.say("The writer changed nothing.", "Writer は何も変更しませんでした。"));
   // The verdict is always on the files as they are. Both before and after promotion, that review is in the log already.
-  const reviewed = await judged(reached.promoted ? await loadSubjects(job, named) : subjects, facts);
+  const reviewed = await acceptedReview(job, reached.promoted ? await loadSubjects(job, named) : subjects, facts);
   return { reviewed, authored: authoredOf(studio, reached, drafts, changes) };
 }
 

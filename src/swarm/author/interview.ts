@@ -1,8 +1,9 @@
 import { checkQuestions, freshQuestions, InterviewReply, type Question } from "../../draft/questions.js";
 import type { Remark } from "../../draft/remarks.js";
 import { requestApproval } from "../../run/approval.js";
+import { requestKey } from "../../run/request-kinds.js";
 import { type Brief, digestBlock, replyShape } from "../brief.js";
-import { answerOf, openQuestions, QUESTION_KEY, recordAnswer, takeWrittenAnswers } from "./answers.js";
+import { answerOf, openQuestions, recordAnswer, takeWrittenAnswers } from "./answers.js";
 import { groundBlocks, remarkBlocks } from "./ground.js";
 import { castOf, checkedBy, commission, Halt, once, type Studio } from "./studio.js";
 
@@ -65,7 +66,7 @@ async function put(
   for (const { id, question, why, options } of questions) {
     const description = [`${id}: ${question}`, why].filter(Boolean).join("\n");
     requests.push(
-      await requestApproval(run, { key: QUESTION_KEY + id, description, options }, { actor, parents: latest }),
+      await requestApproval(run, { key: requestKey("question", id), description, options }, { actor, parents: latest }),
     );
   }
   await takeWrittenAnswers(run, warn);

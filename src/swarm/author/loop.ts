@@ -1,9 +1,11 @@
 /** Review, send back, and at last ask a person: the same for new stories and for mended ones. */
+
 import { commentRemark, remarksOf, type SendBack } from "../../draft/remarks.js";
 import { plain } from "../../draft/shapes.js";
 import { blockingFindings } from "../../reduce/gate.js";
 import { approvalWording, CHOICES, stuckWording } from "../../report/authored.js";
 import { requestApproval } from "../../run/approval.js";
+import { type RequestKind, requestKey } from "../../run/request-kinds.js";
 import { sha256 } from "../../text/strings.js";
 import { recordGate } from "../gate-record.js";
 import type { Reviewed } from "../phases.js";
@@ -11,8 +13,6 @@ import { type Change, patchOf, promote } from "./promote.js";
 import { Halt, once, type Studio } from "./studio.js";
 
 const MAX_SEND_BACKS = 3;
-export const DECISION_KEY = "decision/";
-const PROMOTION_KEY = "promotion/";
 
 /** Whoever holds a draft. */
 export interface Author {
@@ -71,8 +71,8 @@ async function judge(
   if (result.gaps.length > 0) throw new Halt([], result.gaps);
   studio.latest = [await recordGate(job, reviewed), ...studio.latest];
 
-  const ask = async (key: string, description: string, options?: readonly string[]) => {
-    const question = { key: `${key}${studio.sendBacks}/${digest.slice(0, 12)}`, description, options };
+  const ask = async (kind: RequestKind, description: string, options?: readonly string[]) => {
+    const question = { key: requestKey(kind, `${studio.sendBacks}/${digest.slice(0, 12)}`), description, options };
     const request = await requestApproval(job.run, question, { actor: "system", parents: studio.latest });
     if (!request.decision) throw new Halt([request]);
     const { event, selected_option: option, comment } = request.decision;
@@ -89,7 +89,7 @@ async function judge(
     const back = { phase, blocking, remarks: found, doubts: result.open_questions };
     const cause = isStuck(blocking);
     if (!cause) return { ...back, by: "gate" };
-    const { isApproved, option, remarks } = await ask(DECISION_KEY, stuckWording(cause, rejecting, job.say), CHOICES);
+    const { isApproved, option, remarks } = await ask("decision", stuckWording(cause, rejecting, job.say), CHOICES);
     if (!isApproved) return { promoted: undefined };
     // The comment is advice on the findings, and opens no part that they do not.
     const advice = remarks.map((remark) => ({ ...remark, isLight: true }));
@@ -98,7 +98,7 @@ async function judge(
 
   const changes = author.changes();
   if (changes.length === 0) return { promoted: undefined };
-  const { isApproved, remarks } = await ask(PROMOTION_KEY, approvalWording(changes, result.gate, job.say));
+  const { isApproved, remarks } = await ask("promotion", approvalWording(changes, result.gate, job.say));
   if (!isApproved && remarks.length === 0) return { promoted: undefined };
   // The comment may well be "mend those findings", so the writer is told them. They open nothing themselves.
   const known = found.map((remark) => ({ ...remark, isLight: true }));

@@ -15,9 +15,9 @@ import type { Document } from "../../spec/document.js";
 import { readDocument } from "../../spec/read.js";
 import { MASK } from "../../text/secrets.js";
 import { groupBy, listSome } from "../../text/strings.js";
-import { accept } from "../accept.js";
+import { acceptedReview } from "../accept.js";
 import { type Brief, dataBlock, digestBlock, replyShape } from "../brief.js";
-import { type Reviewed, review } from "../phases.js";
+import type { Reviewed } from "../phases.js";
 import type { Subjects } from "../subjects.js";
 import { groundBlocks, remarkBlocks } from "./ground.js";
 import { interview } from "./interview.js";
@@ -57,7 +57,7 @@ export class Mender implements Author {
       filesFor: (role) =>
         role.subject === "code" ? [] : subjects.filesFor(role).map((file) => drafts.get(file.path)?.file ?? file),
     };
-    return accept(job, draft, await review(job, draft, ground.facts));
+    return acceptedReview(job, draft, ground.facts);
   }
 
   async revise({ phase, remarks, doubts }: SendBack): Promise<void> {

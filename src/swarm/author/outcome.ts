@@ -1,9 +1,7 @@
 import type * as z from "zod";
 import type { Authorship } from "../../report/authored.js";
 import { QUESTIONS, questionsForm } from "../../report/questions.js";
-import type { ApprovalRequest } from "../../run/state.js";
-import { QUESTION_KEY } from "./answers.js";
-import { DECISION_KEY } from "./loop.js";
+import { kindOfRequest, shownRequest } from "../../run/request-kinds.js";
 import { type Change, patchOf } from "./promote.js";
 import { Halt, type Studio } from "./studio.js";
 
@@ -47,8 +45,6 @@ export function authoredOf(
   const { job, asked, summary, ground } = studio;
   const change = patchOf(changes);
   const form = questionsForm({ goal: ground.goal, summary, asked }, job.run.id, job.say);
-  const kindOf = ({ key }: ApprovalRequest) =>
-    key.startsWith(QUESTION_KEY) ? "question" : key.startsWith(DECISION_KEY) ? "decision" : "promotion";
   return {
     reports: [
       ...(asked.length > 0 || summary ? [{ name: QUESTIONS, type: "questions", text: form }] : []),
@@ -58,10 +54,7 @@ export function authoredOf(
     events: studio.latest,
     gaps: halt?.gaps ?? [],
     told: {
-      requests: (halt?.requests ?? []).map((request) => {
-        const { id, description, options } = request;
-        return { id, kind: kindOf(request), description, options: [...(options ?? [])] };
-      }),
+      requests: (halt?.requests ?? []).map((request) => shownRequest(request, kindOfRequest(request) ?? "promotion")),
       draft: {
         understood: summary,
         assumptions: asked.flatMap(({ id, question, answer }) =>

@@ -8,8 +8,8 @@ import { type Heading, storiesDocument, storyMap } from "../../report/draft.js";
 import type { Document } from "../../spec/document.js";
 import { readMarkdown } from "../../spec/markdown.js";
 import { fold } from "../../text/strings.js";
-import { accept } from "../accept.js";
-import { type Reviewed, review } from "../phases.js";
+import { acceptedReview } from "../accept.js";
+import type { Reviewed } from "../phases.js";
 import type { Job } from "../scene.js";
 import type { Subjects } from "../subjects.js";
 import { interview } from "./interview.js";
@@ -91,7 +91,7 @@ export class StoryAuthor implements Author {
         subject === "requirements" && filesMatching([{ path: this.path }], files).length > 0 ? [file] : [],
     };
     // Without its subjects, a review is not remembered as the project's last one.
-    this.reviewed = { ...accept(job, subjects, await review(job, subjects, ground.facts)), subjects: undefined };
+    this.reviewed = { ...(await acceptedReview(job, subjects, ground.facts)), subjects: undefined };
     return this.reviewed;
   }
 

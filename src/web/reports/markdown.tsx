@@ -59,7 +59,7 @@ function around(token: Token, children: ComponentChildren[], props: Props): Comp
 
 /** A link is kept only if it leads to another report. Of any other, the words stay. */
 function reportAt(href: string, { name, names }: Props): string | undefined {
-  const placeOf = (path: string, from = "") => new URL(path, `report://work/${from}`).href;
+  const placeOf = (path: string, from = "") => new URL(path, `report://top/${from}`).href;
   try {
     const wanted = placeOf(href.replace(/#.*/s, ""), name);
     return names.find((it) => it !== name && placeOf(it) === wanted);

@@ -5,6 +5,7 @@ import { Fault, InputError, messageOf } from "../../../errors.js";
 import { Authorship } from "../../../report/authored.js";
 import { diffTitle } from "../../../report/diffs.js";
 import { withPreviews } from "../../../report/preview.js";
+import { kindOfRequest, shownRequest } from "../../../run/request-kinds.js";
 import { Run } from "../../../run/run.js";
 import type { Invocation } from "../../../swarm/project.js";
 import { type Locale, sayIn } from "../../../text/locale.js";
@@ -19,7 +20,6 @@ import { believedCards, type Card, rowOf } from "./runs.js";
 
 const MAX_REQUESTS = 50;
 const DRIVER_POLL_MS = 100;
-const KINDS = ["question", "decision", "promotion"] as const;
 const Drafted = z.object({ result: Authorship });
 
 export async function decisionList(
@@ -60,10 +60,9 @@ function requestsOf(shelf: Shelf, { run_id, goal }: Card): z.infer<typeof Decisi
     return result?.requests.some(({ id }) => id === request) ? result.draft.change : null;
   };
   const open = [...state.approvals.values()].filter((it) => it.state === "pending");
-  return open.map(({ id, key, description, options }) => {
-    const kind = KINDS.find((it) => key.startsWith(`${it}/`)) ?? "approval";
-    const change = kind === "promotion" ? changeOf(id) : null;
-    return { id, run_id, goal, kind, description, options: [...(options ?? [])], change };
+  return open.map((request) => {
+    const kind = kindOfRequest(request) ?? ("approval" as const);
+    return { ...shownRequest(request, kind), run_id, goal, change: kind === "promotion" ? changeOf(request.id) : null };
   });
 }
 
