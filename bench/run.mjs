@@ -10,6 +10,11 @@ import { markdown, newReport } from "./support/report.mjs";
 /** Each is the default export of NAME/bench.mjs, and is called with a report and the options. */
 const SUITES = {
   swarm: { about: "10 to 10,000 agents, beside the peers", byDefault: true, peers: true },
+  review: { about: "the rules on 1,000 and 10,000 stories" },
+  log: { about: "verify, why and an append at a million events" },
+  http: { about: "the daemon under 50 clients; needs Linux" },
+  explore: { about: "the repository in --folder, beside Repomix", needsFolder: true },
+  web: { about: "the dashboard; needs Chromium" },
 };
 
 const OPTIONS = { rounds: { type: "string", default: "3" }, json: { type: "string" }, folder: { type: "string" } };
@@ -37,6 +42,9 @@ for (const name of names) if (!Object.hasOwn(SUITES, name)) refuse(`There is no 
 if (!/^[1-9]\d*$/.test(values.rounds)) refuse("--rounds takes a whole number above 0.");
 // npm runs scripts in the package's folder, and a path is meant from where it was typed.
 const [json, folder] = [values.json, values.folder].map((path) => path && resolve(process.env.INIT_CWD ?? "", path));
+for (const name of names) {
+  if (SUITES[name].needsFolder && !(folder && existsSync(folder))) refuse(`"${name}" needs a --folder that exists.`);
+}
 
 const here = fileURLToPath(new URL(".", import.meta.url));
 if (names.some((name) => SUITES[name].peers) && !existsSync(`${here}node_modules/.package-lock.json`)) {

@@ -1,73 +1,41 @@
 // Loads the built CLI's daemon on loopback, and checks that nothing fails, is lost or piles up.
-// usage: node bench/http/bench.mjs [REQUESTS]   (after `npm run build`; Linux, as it reads /proc)
-import { execFileSync, spawn } from "node:child_process";
+// Linux only, as it reads /proc.
+import { execFileSync } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { Agent, request } from "node:http";
-import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { fileURLToPath } from "node:url";
+import { startDaemon } from "../support/daemon.mjs";
+import { BIN, measure, PACKAGE, scratch } from "../support/measure.mjs";
 
-const PACKAGE = fileURLToPath(new URL("../..", import.meta.url));
-const BIN = process.env.ANIMAWORKS_BIN ?? join(PACKAGE, "dist/cli/main.js");
-const [CLIENTS, REQUESTS, IDLE_SECONDS] = [50, Number(process.argv[2] ?? 20_000), 20];
+const [CLIENTS, REQUESTS, IDLE_SECONDS] = [50, 20_000, 20];
 const SILENCE_SECONDS = 60;
 const TICKS = Number(execFileSync("getconf", ["CLK_TCK"], { encoding: "utf8" }));
 
-const scratch = mkdtempSync(join(tmpdir(), "animaworks-bench-"));
-const [root, home] = [join(scratch, "project"), join(scratch, "home")];
-cpSync(join(PACKAGE, "examples/bookshop"), root, { recursive: true, filter: (path) => !path.endsWith(".work") });
-mkdirSync(home);
-const options = { cwd: root, env: { PATH: process.env.PATH, HOME: home } };
 // Resident memory swings with the collector, so the daemon is also asked what a full collection leaves.
 const PROBE = 'data:text/javascript,process.on("message",()=>{gc();process.send(process.memoryUsage().heapUsed)})';
-const daemon = spawn(
-  process.execPath,
-  ["--expose-gc", `--import=${PROBE}`, BIN, "start", "--foreground", "--port", "0", "--json"],
-  {
-    ...options,
-    stdio: ["ignore", "pipe", "inherit", "ipc"],
-  },
-);
-const exited = once(daemon, "exit");
-const agent = new Agent({ keepAlive: true });
 
-const proc = (file) => readFileSync(`/proc/${daemon.pid}/${file}`, "utf8");
-const rssMb = () => Math.round(Number(/VmRSS:\s*(\d+)/.exec(proc("status"))[1]) / 1024);
-async function heapMb() {
-  daemon.send("heap");
-  return Number(((await once(daemon, "message"))[0] / 2 ** 20).toFixed(1));
+const proc = ({ pid }, file) => readFileSync(`/proc/${pid}/${file}`, "utf8");
+const rssMb = (child) => Math.round(Number(/VmRSS:\s*(\d+)/.exec(proc(child, "status"))[1]) / 1024);
+async function heapMb(child) {
+  child.send("heap");
+  return Number(((await once(child, "message"))[0] / 2 ** 20).toFixed(1));
 }
-function cpuMs() {
-  const [user, system] = proc("stat").split(") ").at(-1).split(" ").slice(11, 13);
+function cpuMs(child) {
+  const [user, system] = proc(child, "stat").split(") ").at(-1).split(" ").slice(11, 13);
   return ((Number(user) + Number(system)) * 1000) / TICKS;
 }
 
-async function idlePercent() {
+async function idlePercent(child) {
   // Past the moments in which the folder counts as just changed.
   await sleep(3000);
-  const before = cpuMs();
+  const before = cpuMs(child);
   await sleep(IDLE_SECONDS * 1000);
-  return (cpuMs() - before) / (IDLE_SECONDS * 10);
+  return (cpuMs(child) - before) / (IDLE_SECONDS * 10);
 }
 
-function address() {
-  return new Promise((resolve, reject) => {
-    let text = "";
-    exited.then(() => reject(new Error(`The daemon exited. It printed: ${text}`)));
-    daemon.stdout.on("data", (chunk) => {
-      text += chunk;
-      try {
-        resolve(JSON.parse(text));
-      } catch {
-        // The rest is still to come.
-      }
-    });
-  });
-}
-
-async function measure({ url, token }) {
+async function load(report, root, agent, { child, url, token, kill }) {
   const open = async (method, path, body) => {
     const out = request(url + path, { method, agent, headers: { authorization: `Bearer ${token}` } });
     return (await once(out.end(body), "response"))[0];
@@ -89,11 +57,11 @@ async function measure({ url, token }) {
       fifths.push({
         requests: latencies.length,
         runs,
-        cpu_ms_each: (cpuMs() - cpuBefore) / (REQUESTS / 5),
-        rss_mb: rssMb(),
-        heap_mb: await heapMb(),
+        cpu_ms_each: (cpuMs(child) - cpuBefore) / (REQUESTS / 5),
+        rss_mb: rssMb(child),
+        heap_mb: await heapMb(child),
       });
-      cpuBefore = cpuMs();
+      cpuBefore = cpuMs(child);
     }
     return answer;
   };
@@ -135,11 +103,11 @@ async function measure({ url, token }) {
     }
   };
 
-  const idleBefore = await idlePercent();
-  const rssBefore = rssMb();
+  const idleBefore = await idlePercent(child);
+  const rssBefore = rssMb(child);
   const [reader, stalled] = [await open("GET", "/events/stream"), await open("GET", "/events/stream")];
   follow().catch(() => {});
-  cpuBefore = cpuMs();
+  cpuBefore = cpuMs(child);
   const began = performance.now();
   const shared = `/runs/${(await call(201, "POST", "/runs", { goal: "Shared" })).run_id}`;
   const ends = await Promise.allSettled(Array.from({ length: CLIENTS }, () => client(shared)));
@@ -148,19 +116,18 @@ async function measure({ url, token }) {
   stalled.destroy();
   // The runs that the load left open each log a silence, a minute after their last report. That is work, not idling.
   await sleep(SILENCE_SECONDS * 1000);
-  const idleStreaming = await idlePercent();
+  const idleStreaming = await idlePercent(child);
   reader.destroy();
-  const idleAfter = await idlePercent();
-  const rssAfter = rssMb();
+  const idleAfter = await idlePercent(child);
+  const rssAfter = rssMb(child);
 
   // Killed outright, so that only what had reached the logs counts.
-  daemon.kill("SIGKILL");
-  await exited;
+  await kill();
   const logs = readdirSync(join(root, ".work/runs")).map((id) => join(root, ".work/runs", id, "events.jsonl"));
   const lines = logs.flatMap((log) => readFileSync(log, "utf8").trim().split("\n"));
   const missingFrom = (ids) => [...acknowledged].filter((id) => !ids.has(id)).length;
   const verified = JSON.parse(
-    execFileSync(process.execPath, [BIN, "verify", "--all", "--json"], { ...options, maxBuffer: 2 ** 28 }),
+    (await measure([BIN, "verify", "--all", "--json"], { cwd: root, statuses: [0, 1] })).stdout,
   );
   latencies.sort((a, b) => a - b);
   const faults = {
@@ -172,9 +139,12 @@ async function measure({ url, token }) {
     logs_that_fail: verified.logs.filter(({ ok }) => !ok).length,
   };
 
-  console.log(`Node ${process.version}, ${cpus().length} x ${cpus()[0].model}, ${CLIENTS} clients`);
-  console.table(fifths);
-  console.table({
+  report.table(
+    `The daemon under ${CLIENTS} clients, by fifths of the load.`,
+    Object.keys(fifths[0]),
+    fifths.map(Object.values),
+  );
+  const figures = {
     requests: latencies.length,
     per_second: Math.round(latencies.length / seconds),
     median_ms: Math.round(latencies[latencies.length >> 1]),
@@ -187,16 +157,22 @@ async function measure({ url, token }) {
     idle_cpu_percent_before: idleBefore,
     idle_cpu_percent_with_a_stream: idleStreaming,
     idle_cpu_percent_after: idleAfter,
-  });
+  };
+  report.table("The whole load.", ["Measure", "Figure"], Object.entries(figures));
   for (const line of unexpected.slice(0, 10)) console.error(line);
-  return Object.values(faults).every((count) => count === 0);
+  const total = Object.values(faults).reduce((a, b) => a + b);
+  report.target("Requests failed, or writes lost or repeated, under load", "none", total, total === 0);
 }
 
-try {
-  process.exitCode = (await measure(await address())) ? 0 : 1;
-} finally {
-  daemon.kill("SIGKILL");
-  await exited;
-  agent.destroy();
-  rmSync(scratch, { recursive: true, force: true });
+export default async function http(report) {
+  const root = scratch();
+  cpSync(join(PACKAGE, "examples/bookshop"), root, { recursive: true, filter: (path) => !path.endsWith(".work") });
+  const daemon = await startDaemon(root, ["--expose-gc", `--import=${PROBE}`]);
+  const agent = new Agent({ keepAlive: true });
+  try {
+    await load(report, root, agent, daemon);
+  } finally {
+    await daemon.kill();
+    agent.destroy();
+  }
 }

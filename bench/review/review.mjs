@@ -2,9 +2,7 @@ import { spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
-
-const BIN = process.env.ANIMAWORKS_BIN ?? fileURLToPath(new URL("../../dist/cli/main.js", import.meta.url));
+import { BIN } from "../support/measure.mjs";
 
 /** The findings of the built CLI, with default settings, on these pairs of a file's name and its text. */
 export function review(files) {

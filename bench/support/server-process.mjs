@@ -44,7 +44,10 @@ const COMMANDS = {
     [script, seen, prompts, awaited] = [options, { calls: 0, bytes: 0, peak: 0, bodies: [] }, new Set(), undefined];
     process.send({});
   },
-  seen: () => process.send({ ...seen, distinct: prompts.size }),
+  seen() {
+    const digest = createHash("sha1").update(String([...prompts].sort()));
+    process.send({ ...seen, distinct: prompts.size, prompts: digest.digest("hex") });
+  },
   reached(calls) {
     if (seen.calls >= calls) process.send({});
     else awaited = calls;

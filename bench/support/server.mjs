@@ -16,7 +16,10 @@ export async function startServer() {
      * same prompt, after `delayMs`. With `record`, the requests are kept.
      */
     script: ({ replies, delayMs = 0, record = false }) => ask("script", { replies, delayMs, record }),
-    /** `calls`, their `bytes`, how many were `distinct`, the most that were open at once (`peak`), and any `bodies`. */
+    /**
+     * `calls`, their `bytes`, how many were `distinct`, a digest of those (`prompts`), the most that were open at once
+     * (`peak`), and any `bodies`.
+     */
     seen: () => ask("seen"),
     /** Resolves when that many calls have come. Ask nothing else meanwhile. */
     reached: (calls) => ask("reached", calls),

@@ -1,30 +1,18 @@
 // Times the dashboard in Chromium on a small project and on a large one, and prints both with their ratio.
-// usage: node bench/web/bench.mjs [FOLDER_FOR_SCREENSHOTS]   (after `npm run build`)
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
-import { cpus, loadavg, tmpdir } from "node:os";
+// With --folder, it leaves screenshots there.
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { fileURLToPath } from "node:url";
 import { launchChromium } from "../../tests/web/chromium.mjs";
+import { startDaemon } from "../support/daemon.mjs";
+import { median, scratch, timed } from "../support/measure.mjs";
+import { thousands } from "../support/report.mjs";
 import { makeProject, makeRun } from "./projects.mjs";
 
-const BIN = process.env.ANIMAWORKS_BIN ?? fileURLToPath(new URL("../../dist/cli/main.js", import.meta.url));
 const SIZES = {
   small: { animas: 16, stories: 5, events: 200 },
   large: { animas: 200, stories: 750, events: 100_000 },
 };
 const [REPEATS, LIVE_MS, WRITERS] = [7, 6000, 4];
-const shots = process.argv[2];
-
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
-
-async function timed(work) {
-  const began = performance.now();
-  await work();
-  return performance.now() - began;
-}
 
 async function repeated(work) {
   const times = [];
@@ -32,25 +20,15 @@ async function repeated(work) {
   return median(times);
 }
 
-async function startDaemon(root, home) {
-  const options = { cwd: root, env: { PATH: process.env.PATH, HOME: home }, stdio: ["ignore", "pipe", "inherit"] };
-  const child = spawn(process.execPath, [BIN, "start", "--foreground", "--port", "0", "--json"], options);
-  const exited = once(child, "exit");
-  const { url, token } = await new Promise((resolve, reject) => {
-    let text = "";
-    exited.then(() => reject(new Error(`The daemon exited. It printed: ${text}`)));
-    child.stdout.on("data", (chunk) => {
-      text += chunk;
-      if (text.endsWith("\n")) resolve(JSON.parse(text));
-    });
-  });
+async function serve(root) {
+  const { url, token, kill } = await startDaemon(root);
   const post = async (path, body) => {
     const headers = { authorization: `Bearer ${token}`, connection: "close" };
     const response = await fetch(url + path, { method: "POST", headers, body: JSON.stringify(body) });
     if (!response.ok) throw new Error(`${path}: ${await response.text()}`);
     return response.json();
   };
-  return { link: `${url}/#token=${token}`, post, stop: () => child.kill("SIGKILL") && exited };
+  return { link: `${url}/#token=${token}`, post, kill };
 }
 
 /** In the page: from a change of address to the frame that shows what was asked for. */
@@ -75,12 +53,11 @@ async function frames(ms) {
   return gaps.sort((a, b) => a - b);
 }
 
-async function measure(name, size, browser) {
-  const scratch = mkdtempSync(join(tmpdir(), "animaworks-bench-"));
-  const root = join(scratch, name);
+async function measure(name, size, browser, shots) {
+  const root = join(scratch(), name);
   const chart = makeProject(root, size);
   const { run_id, events } = makeRun(root, chart, size.events);
-  const daemon = await startDaemon(root, scratch);
+  const daemon = await serve(root);
   const page = await browser.newPage({ viewport: { width: 1360, height: 820 } });
   try {
     const rows = {};
@@ -155,22 +132,26 @@ async function measure(name, size, browser) {
     return { Animas: Object.keys(chart).length, Findings: findings.total, "Events in the long run": events, ...rows };
   } finally {
     await page.close();
-    await daemon.stop();
-    rmSync(scratch, { recursive: true, force: true });
+    await daemon.kill();
   }
 }
 
-const browser = await launchChromium();
-try {
-  const small = await measure("small", SIZES.small, browser);
-  const large = await measure("large", SIZES.large, browser);
-  const figure = (value) => Math.round(value).toLocaleString("en");
-  console.log("| Measure | Small | Large | Ratio |\n|---|---|---|---|");
-  for (const [row, value] of Object.entries(small))
-    console.log(`| ${row} | ${figure(value)} | ${figure(large[row])} | ${(large[row] / value).toFixed(1)} |`);
-  console.log(
-    `\n${cpus().length} cores of ${cpus()[0].model}, load ${loadavg()[0].toFixed(1)}, Chromium ${browser.version()}`,
-  );
-} finally {
-  await browser.close();
+export default async function web(report, { folder }) {
+  const browser = await launchChromium();
+  try {
+    const small = await measure("small", SIZES.small, browser, folder);
+    const large = await measure("large", SIZES.large, browser, folder);
+    report.table(
+      `The dashboard, in Chromium ${browser.version()}.`,
+      ["Measure", "Small", "Large", "Ratio"],
+      Object.entries(small).map(([row, value]) => [
+        row,
+        thousands(value),
+        thousands(large[row]),
+        (large[row] / value).toFixed(1),
+      ]),
+    );
+  } finally {
+    await browser.close();
+  }
 }
