@@ -36,8 +36,8 @@ await build({
   mainFields: ["module", "main"],
   minifySyntax: true,
   minifyWhitespace: true,
-  // The first finds its grammars beside itself. The second is large, and few runs load it.
-  external: ["@vscode/tree-sitter-wasm", "@modelcontextprotocol/sdk"],
+  // The first finds its grammars beside itself. The others are large, and few runs load them.
+  external: ["@vscode/tree-sitter-wasm", "@modelcontextprotocol/sdk", "bullmq", "ioredis"],
   banner: {
     js: 'import{createRequire as __require_from}from"node:module";const require=__require_from(import.meta.url);',
   },

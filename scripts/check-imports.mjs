@@ -4,13 +4,14 @@ import { dirname, join, relative, sep } from "node:path";
 
 const LAYERS = [
   ["index", "cli", "web"],
-  ["daemon"],
+  ["daemon", "worker"],
   ["http"],
   ["mcp"],
   ["ops"],
   ["swarm"],
   ["report"],
   ["run", "mail", "backlog"],
+  ["queue"],
   ["model"],
   ["checks", "draft"],
   ["spec", "repo"],

@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { appendFileSync, renameSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { withoutPassword } from "../config/queue.js";
 import { detach, findDaemon, reload, type Started, stopDaemon, type Word } from "../daemon/control.js";
 import { EXIT, Fault, InputError, messageOf } from "../errors.js";
 import { attempt } from "../log/owner.js";
@@ -24,8 +25,8 @@ export interface Flags extends CommonFlags {
 
 const warnAloud = (message: string) => print(process.stderr, [`warning: ${oneLine(maskSecrets(message))}`]);
 
-function invocationOf({ C, config, work, model, locale }: Flags, warn = warnAloud): Invocation {
-  return { root: resolve(C ?? "."), config, work, model, locale, warn };
+function invocationOf({ C, config, work, model, queue, locale }: Flags, warn = warnAloud): Invocation {
+  return { root: resolve(C ?? "."), config, work, model, queue, locale, warn };
 }
 
 /** Exits 0 whatever the verdict: starting is what was asked for. */
@@ -38,17 +39,20 @@ export async function start(flags: Flags): Promise<number> {
       `Process ${running.pid} is this project's daemon. \`animaworks stop\` ends it.`,
     );
   if (flags.foreground) return serveUntilStopped(invocationOf(flags), flags, (started) => show(started, flags));
+  const stored = { ...flags, queue: withoutPassword(flags.queue) };
   if (!running) {
     try {
-      return show(await detach(argumentsOf(flags), warnAloud), flags);
+      // Anyone on the machine can read a process's arguments, so the queue's password goes by the environment.
+      if (flags.queue && flags.queue !== stored.queue) process.env.ANIMAWORKS_QUEUE_URL = flags.queue;
+      return show(await detach(argumentsOf(stored), warnAloud), flags);
     } catch (error) {
       // Another `start` got there first, so this one is a reload.
       if (error instanceof Fault && error.code === "already_started") return start(flags);
       throw error;
     }
   }
-  const differs = (["config", "model", "locale"] as const).some(
-    (key) => flags[key] !== undefined && flags[key] !== running.flags[key],
+  const differs = (["config", "model", "queue", "locale"] as const).some(
+    (key) => stored[key] !== undefined && stored[key] !== running.flags[key],
   );
   if (differs || (flags.port && flags.port !== running.port))
     warnAloud("The daemon keeps the flags that it started with. `animaworks restart` takes new ones.");
@@ -81,7 +85,7 @@ export async function restart(given: Flags): Promise<number> {
 }
 
 function argumentsOf(flags: Flags): string[] {
-  const valued = (["config", "work", "model", "locale", "port"] as const).flatMap((key) =>
+  const valued = (["config", "work", "model", "queue", "locale", "port"] as const).flatMap((key) =>
     flags[key] === undefined ? [] : flags[key] === false ? `--no-${key}` : `--${key}=${flags[key]}`,
   );
   return ["start", "--detached", "-C", resolve(flags.C ?? "."), ...valued];

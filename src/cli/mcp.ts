@@ -10,11 +10,11 @@ import { print } from "./output.js";
 import type { Flags } from "./session.js";
 
 /** `animaworks mcp`. Stdout is the protocol's. The process ends by itself, once stdin is closed and every call answered. */
-export async function serveStdio({ C = ".", config, work, model, locale }: Flags): Promise<void> {
+export async function serveStdio({ C = ".", config, work, model, queue, locale }: Flags): Promise<void> {
   const stop = new AbortController();
   setMaxListeners(0, stop.signal);
   const warn = (message: string) => print(process.stderr, [`warning: ${oneLine(maskSecrets(message))}`]);
-  const context: Context = { root: resolve(C), config, work, model, locale, warn, signal: stop.signal };
+  const context: Context = { root: resolve(C), config, work, model, queue, locale, warn, signal: stop.signal };
   // A wrong folder cannot be mended while we run. A wrong config can, so each call reports that.
   rootOf(context);
   const end = () => {

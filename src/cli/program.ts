@@ -18,6 +18,8 @@ export function buildProgram(perform: Perform): Command {
     .option("--work <dir>", "keep reports and logs here instead of .work/")
     .option("--model <name>", "add a model's judgement to the rules", notBlank)
     .option("--no-model", "use rules only, whatever the config says")
+    .option("--queue <url>", "hand model calls to the workers of this Redis or Valkey", notBlank)
+    .option("--no-queue", "make model calls in this process, whatever the config says")
     .addOption(new Option("--locale <locale>", "the language of reports and prompts").choices(["en", "ja"]))
     .option("--json", "print one JSON document on stdout")
     .configureHelp({ showGlobalOptions: true })

@@ -17,6 +17,7 @@ export interface Flags {
   readonly config?: string;
   readonly work?: string;
   readonly model?: string | false;
+  readonly queue?: string | false;
   readonly locale?: Locale;
   readonly json?: boolean;
   readonly format?: string;
@@ -49,6 +50,7 @@ export async function perform<Name extends CommandName>(name: Name, input: objec
     config: flags.config,
     work: flags.work,
     model: flags.model,
+    queue: flags.queue,
     locale: flags.locale,
     warn(message) {
       tree.erase();

@@ -75,6 +75,7 @@ export const ConfigFile = z.object({
   credentials: z.record(z.string(), Credential).optional(),
   prices: z.record(z.string(), Price).optional(),
   mcp_servers: z.record(z.string(), McpServer).optional(),
+  queue_url: Name.optional(),
   concurrency: z.int().min(1).max(1024).optional(),
   budget: z
     .object({

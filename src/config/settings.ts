@@ -8,6 +8,7 @@ import { keepSecret } from "../text/secrets.js";
 import { isRecord } from "../text/strings.js";
 import { checkSettings, knownKey, misspeltKey } from "./keys.js";
 import { PACKAGE_ROOT } from "./packaged.js";
+import { chooseQueue, type QueueSetting } from "./queue.js";
 import { CONFIG_VERSION, ConfigFile, type Credential, type McpServer, type Price } from "./schema.js";
 import { homeFolder, isTrusted, withoutSpending } from "./trust.js";
 
@@ -20,6 +21,8 @@ export interface Overrides {
   /** A name turns the model pass on, `false` turns it off. */
   readonly model?: string | false;
   readonly locale?: Locale;
+  /** A URL sends model calls to the workers of that queue, `false` keeps them in this process. */
+  readonly queue?: string | false;
 }
 
 export interface Settings {
@@ -35,6 +38,9 @@ export interface Settings {
   readonly prices: Readonly<Record<string, Price>>;
   readonly mcpServers: Readonly<Record<string, McpServer>>;
   readonly concurrency: number;
+  /** False if no config gives `concurrency`, which then follows what a queue's workers can take. */
+  readonly isConcurrencySet: boolean;
+  readonly queue: QueueSetting | undefined;
   readonly budget: {
     readonly usd: number;
     readonly tokens: number;
@@ -97,6 +103,8 @@ export function loadSettings(root: string, overrides: Overrides, warn: Warn): Se
       ...serversOf(project, typeof config === "string" ? dirname(resolve(root, config)) : root),
     },
     concurrency: project.concurrency ?? user.concurrency ?? 8,
+    isConcurrencySet: (project.concurrency ?? user.concurrency) !== undefined,
+    queue: chooseQueue(overrides.queue, project.queue_url || user.queue_url),
     budget: { ...caps, ...defined(project.budget) },
     calls: { timeout_seconds: 240, max_output_tokens: 8192, ...defined(user.calls), ...defined(project.calls) },
     onSave: project.on_save ?? "rules",
@@ -125,9 +133,9 @@ function projectConfig(root: string, caps: Settings["budget"], warn: Warn): Conf
     warn(`${shown} looks like another program's, so it is ignored. Name a file for AnimaWorks with --config.`);
     return {};
   }
-  // Trusted or not: an endpoint gets the user's key, and an MCP server is a program.
-  const { credentials, mcp_servers, ...file } = checkConfig(data, shown, warn);
-  for (const key of Object.keys(defined({ credentials, mcp_servers }))) {
+  // Trusted or not: an endpoint gets the user's key, a queue their code, and an MCP server is a program.
+  const { credentials, mcp_servers, queue_url, ...file } = checkConfig(data, shown, warn);
+  for (const key of Object.keys(defined({ credentials, mcp_servers, queue_url }))) {
     warn(`${shown}: "${key}" is ignored in a project's config. Put it in ~/.animaworks/config.json.`);
   }
   if (isTrusted(root)) return file;

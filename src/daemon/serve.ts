@@ -1,5 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { existsSync, mkdirSync, rmSync } from "node:fs";
+import { withoutPassword } from "../config/queue.js";
 import { errno, InputError, writeFault } from "../errors.js";
 import { listen } from "../http/server.js";
 import { holderOf, tryAcquire } from "../log/lock.js";
@@ -65,7 +66,8 @@ export async function serve(
     const result = await daemon.open();
 
     const { config, model, locale } = invocation;
-    const flags = { config: typeof config === "string" ? config : undefined, model, locale };
+    const queue = withoutPassword(invocation.queue);
+    const flags = { config: typeof config === "string" ? config : undefined, model, queue, locale };
     const presence = (): Presence => ({
       version: 1,
       pid: process.pid,

@@ -16,6 +16,7 @@ export async function attempt(
   const late = () =>
     new ModelError("lost", `no reply within ${seconds} s (If the model is slow, raise calls.timeout_seconds)`);
   try {
+    if (target.isRemote) return cleaned(await target.call(request, signal, onText));
     return cleaned(await withinTime(seconds, signal, (own) => target.call(request, own, onText), late));
   } catch (error) {
     signal.throwIfAborted();

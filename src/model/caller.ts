@@ -11,8 +11,8 @@ import type { Cause, Recorded, Recorder } from "./recorder.js";
 import { Throttle } from "./throttle.js";
 
 const MAX_ATTEMPTS = 5;
-const FIRST_BACKOFF_MS = 200;
-const MAX_RETRY_AFTER_MS = 120_000;
+export const FIRST_BACKOFF_MS = 200;
+export const MAX_RETRY_AFTER_MS = 120_000;
 
 interface Answer {
   readonly reply: ModelReply;
@@ -51,6 +51,11 @@ export class Caller {
     private readonly limits: (anima: string) => readonly Purse[] = () => [],
   ) {
     this.#throttle = new Throttle(settings.concurrency, recorder.signal);
+  }
+
+  /** Keeps this many calls in flight, in place of the settings' `concurrency`. */
+  resize(concurrency: number): void {
+    this.#throttle.resize(concurrency);
   }
 
   tariff(target: Target): Promise<Tariff> {

@@ -39,6 +39,11 @@ export function findEndpoint(settings: Settings, credentialName: string | undefi
   return name === undefined ? undefined : namedEndpoint(settings, name);
 }
 
+/** As logs and cache keys name it: without the query, which may hold a key. */
+export function publicUrl({ url }: Endpoint): string {
+  return url.replace(/\?.*/s, "");
+}
+
 export function noEndpointError(model: string): InputError {
   return new InputError(
     "no_endpoint",

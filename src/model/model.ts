@@ -66,6 +66,8 @@ export interface Target {
   readonly name: string;
   /** The endpoint, without any secret. Two servers that use one model name do not share a cache. */
   readonly endpoint: string;
+  /** Another machine makes the call and keeps its time limit, which the wait for that machine must not use up. */
+  readonly isRemote?: boolean;
   readonly call: Model;
 }
 

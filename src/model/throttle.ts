@@ -13,7 +13,7 @@ export class Throttle {
   successes = 0;
 
   constructor(
-    private readonly concurrency: number,
+    private concurrency: number,
     private readonly signal: AbortSignal,
   ) {
     this.#queue = new PQueue({ concurrency });
@@ -36,6 +36,13 @@ export class Throttle {
     // The 429s of one burst are one signal. What was too much is the load, which may be far below the limit.
     if (performance.now() >= this.#pausedUntil) this.#setPace(Math.min(this.#pace, this.#queue.pending) / 2);
     this.#pausedUntil = Math.max(this.#pausedUntil, performance.now() + pauseMs);
+  }
+
+  /** Changes the limit. A pace that a 429 has lowered still has to win its way back. */
+  resize(concurrency: number): void {
+    const pace = this.#pace < this.concurrency ? this.#pace : concurrency;
+    this.concurrency = concurrency;
+    this.#setPace(pace);
   }
 
   speedUp(): void {

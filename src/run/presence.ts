@@ -22,6 +22,7 @@ const Presence = z.object({
   flags: z.object({
     config: z.string().optional(),
     model: z.union([z.string(), z.literal(false)]).optional(),
+    queue: z.union([z.string(), z.literal(false)]).optional(),
     locale: z.enum(LOCALES).optional(),
   }),
 });

@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
 import { hostname } from "node:os";
 import * as z from "zod";
+import { withoutPassword } from "../config/queue.js";
 import { LocaleName } from "../config/schema.js";
 import { InputError } from "../errors.js";
 import { newId } from "../log/ids.js";
@@ -52,6 +53,7 @@ const Flags = z.object({
   config: z.string().optional(),
   model: z.union([z.string(), z.literal(false)]).optional(),
   locale: LocaleName.optional(),
+  queue: z.union([z.string(), z.literal(false)]).optional(),
   budget: BudgetCaps.optional(),
   cache: z.boolean().optional(),
   yes: z.boolean().optional(),
@@ -95,8 +97,8 @@ export async function resumeJob(
   } = {},
 ): Promise<Result> {
   // A daemon has settings of its own, but the run's flags say which model and config it goes on with.
-  const { model: _model, config: _config, locale: _locale, settings, ...hosted } = caller;
-  const driver = settings ? hosted : caller;
+  const { model: _model, config: _config, locale: _locale, queue: _queue, settings, ...hosted } = caller;
+  const driver: Driver = settings ? hosted : caller;
   const work = openWork(driver);
   const run = new Run(work, work.findRun(prefix), driver.warn);
   const { status, started, resumed, result } = run.state;
@@ -133,7 +135,7 @@ export async function resumeJob(
   const stored = (last.place === placeOf(run) && Flags.safeParse(last.flags).data) || {};
   const given = flagsOf(driver, options);
   const flags: Flags = { ...stored, ...given, budget: { ...stored.budget, ...given.budget } };
-  const scene = await setScene(openProject({ ...driver, ...flags }), driver);
+  const scene = await setScene(openProject({ ...driver, ...flags, queue: driver.queue ?? flags.queue }), driver);
   if (last.uses_model && scene.targets.size === 0 && flags.model !== false) {
     throw new InputError(
       "no_model",
@@ -152,13 +154,12 @@ function withHeir(scene: Scene, request: JobRequest): JobRequest {
 }
 
 function flagsOf(
-  { config, model = process.env.ANIMAWORKS_MODEL || undefined, locale }: Driver,
+  { config, model = process.env.ANIMAWORKS_MODEL || undefined, locale, queue }: Driver,
   options: RunOptions,
 ): Flags {
+  const named = { config: typeof config === "string" ? config : undefined, queue: withoutPassword(queue) };
   // Through JSON, to be rid of the keys that are undefined.
-  return JSON.parse(
-    JSON.stringify({ config: typeof config === "string" ? config : undefined, model, locale, ...options }),
-  );
+  return JSON.parse(JSON.stringify({ ...named, model, locale, ...options }));
 }
 
 /**
@@ -170,7 +171,7 @@ function placeOf(run: Run): string {
 }
 
 async function drive(driver: Driver, scene: Scene, run: Run, request: JobRequest, flags: Flags): Promise<Result> {
-  const { settings, work } = scene;
+  const { settings, work, fleet } = scene;
   const doJob = await prepareJob(scene, request);
   const outsideTools = new OutsideTools(scene, driver.tools ?? [], run);
   const cap = { usd: flags.budget?.usd ?? settings.budget.usd, tokens: flags.budget?.tokens ?? settings.budget.tokens };
@@ -191,10 +192,13 @@ async function drive(driver: Driver, scene: Scene, run: Run, request: JobRequest
   const runJob = async () => {
     const cache = new Cache(work.path("cache"), (path) => flags.cache !== false && work.believes(path));
     const caller = new Caller(run, new Budget(cap, spentOf(run.state.ledger)), cache, settings, driver.limits);
+    // Half as many again wait in the queue, so that no worker is idle while its answer is being logged.
+    const onCapacity = (calls: number) => settings.isConcurrencySet || caller.resize(Math.ceil(calls * 1.5));
+    if (fleet) await run.waiting(() => fleet.open({ signal: run.signal, notice: driver.warn, onCapacity }));
     const progress = driver.watch?.(scene.team.org) ?? (() => {});
     const job: Job = { ...scene, run, caller, outsideTools, onText: driver.onText, assumes: flags.yes, progress };
     return conclude(job, request, await doJob(job));
   };
   const watch = { signal: driver.signal, silenceSeconds: settings.silenceSeconds };
-  return run.drive(opening, watch, runJob).finally(() => outsideTools.close());
+  return run.drive(opening, watch, runJob).finally(() => Promise.all([outsideTools.close(), fleet?.close()]));
 }

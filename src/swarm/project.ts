@@ -1,6 +1,7 @@
 import { realpathSync, statSync } from "node:fs";
 import { loadSettings, type Overrides, type Settings } from "../config/settings.js";
 import { InputError } from "../errors.js";
+import { Fleet } from "../queue/fleet.js";
 import { Work } from "../run/work.js";
 import { type Locale, type Say, sayIn } from "../text/locale.js";
 
@@ -19,6 +20,8 @@ export interface Project {
   readonly root: string;
   readonly work: Work;
   readonly settings: Settings;
+  /** The workers that make the model calls, if a queue is set. */
+  readonly fleet?: Fleet;
   readonly say: Say;
   /** Tells the user at once, and keeps the warning for the result. */
   readonly warn: (message: string) => void;
@@ -44,5 +47,6 @@ export function openProject(invocation: Invocation): Project {
   };
   const settings = invocation.settings ?? loadSettings(work.root, invocation, warn);
   invocation.onLocale?.(settings.locale);
-  return { root: work.root, work, settings, say: sayIn(settings.locale), warn, warnings };
+  const fleet = settings.queue && new Fleet(settings.queue, settings.calls.timeout_seconds);
+  return { root: work.root, work, settings, fleet, say: sayIn(settings.locale), warn, warnings };
 }

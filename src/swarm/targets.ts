@@ -1,5 +1,5 @@
 import type { Dialect } from "../model/dialect.js";
-import { findEndpoint, noEndpointError } from "../model/endpoint.js";
+import { findEndpoint, noEndpointError, publicUrl } from "../model/endpoint.js";
 import type { Model, Target } from "../model/model.js";
 import type { Anima } from "../org/org.js";
 import type { Project } from "./project.js";
@@ -28,21 +28,25 @@ export function findTargets<Who extends Served>(
   parts: readonly Who[],
   serving: Serving,
 ): Map<Who, Target> {
-  const { settings, warn } = project;
+  const { settings, fleet, warn } = project;
   const byServer = new Map<string, Target>();
   const connect = (name: string, credential: string | undefined): Target => {
     if (serving.modelFunction) return { name, endpoint: "function:", call: serving.modelFunction };
+    const onNarrow = ({ tools, format }: Partial<Dialect>) => {
+      if (tools === "no")
+        warn(`${name} takes no tools, so its animas work from the rules' facts and cannot read files.`);
+      if (format) serving.onSchemaRefused?.(name);
+    };
+    if (fleet && serving.needsEndpoint !== false) {
+      if (credential) warn(`The credential "${credential}" is not used with a queue: any worker of ${name} may serve.`);
+      return fleet.target(name, onNarrow);
+    }
     const endpoint = findEndpoint(settings, credential);
     if (!endpoint) {
       if (serving.needsEndpoint === false)
         return { name, endpoint: "none:", call: () => Promise.reject(noEndpointError(name)) };
       throw noEndpointError(name);
     }
-    const onNarrow = ({ tools, format }: Partial<Dialect>) => {
-      if (tools === "no")
-        warn(`${name} takes no tools, so its animas work from the rules' facts and cannot read files.`);
-      if (format) serving.onSchemaRefused?.(name);
-    };
     // The client is loaded by the first call, which a cached or resumed run never makes.
     let model: Promise<Model> | undefined;
     const call: Model = async (request, signal, onText) => {
@@ -51,7 +55,7 @@ export function findTargets<Who extends Served>(
       );
       return (await model)(request, signal, onText);
     };
-    return { name, endpoint: endpoint.url.replace(/\?.*/s, ""), call };
+    return { name, endpoint: publicUrl(endpoint), call };
   };
 
   const targets = new Map<Who, Target>();

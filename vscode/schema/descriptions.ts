@@ -39,7 +39,14 @@ export const DESCRIPTIONS: Readonly<Record<string, Words>> = {
   "mcp_servers.*.roles": ["The roles that get its tools.", "このツールを使えるロール。"],
   "mcp_servers.*.animas": ["The animas that get its tools.", "このツールを使えるアニマ。"],
   "mcp_servers.*.read_only": ["Tools that need no approval.", "承認なしで呼び出せるツール。"],
-  concurrency: ["Model calls in flight at once. The default is 8.", "モデルの同時呼び出し数。既定は 8 です。"],
+  queue_url: [
+    `The Redis or Valkey from which workers take the model calls.${USER_ONLY[0]}`,
+    `ワーカーがモデル呼び出しを受け取る Redis または Valkey の URL。${USER_ONLY[1]}`,
+  ],
+  concurrency: [
+    "Model calls in flight at once. The default is 8, or with a queue what its workers can take.",
+    "モデルの同時呼び出し数。既定は 8 で、キューを使う場合はワーカーの処理能力に合わせます。",
+  ],
   budget: [
     "Caps on spending. Raising one needs a trusted project.",
     "支出の上限。引き上げるには信頼（trust）が必要です。",
