@@ -50,6 +50,7 @@ export const RulesView = z.object({
       code: z.string().optional(),
       /** What is left of it in long requirements, unless the config grades it. */
       when_long: z.enum(["off", "lowered", "heavy-only"]).optional(),
+      blocks_in: z.array(z.string()).optional(),
     }),
   ),
 });

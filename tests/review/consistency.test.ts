@@ -83,7 +83,7 @@ describeRules(CONSISTENCY, {
       ),
       ["P2"],
     ],
-    ["one wish of two roles", told(`As a member, ${RENEW}`, `As a guest, ${RENEW}`), ["P2"]],
+    ["one wish of two roles", told(`As a member, ${RENEW}`, `As a guest, ${RENEW}`), []],
     [
       "a story retold",
       told(

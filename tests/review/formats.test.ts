@@ -56,7 +56,7 @@ describe("the rules on CSV", () => {
       "L-1,Story,Renew,It fails,L-9\nL-2,Story,Return,It fails,",
       ["P2 dangling-reference 2"],
     ],
-    ["a missing story", "US-1,Story,Renew,It fails,US-9\nUS-2,Story,Return,It fails,", ["P0 dangling-reference 2"]],
+    ["a missing story", "US-1,Story,Renew,It fails,US-9\nUS-2,Story,Return,It fails,", ["P2 dangling-reference 2"]],
   ])("judge a sheet with %s", async (_, rows, findings) => {
     expect(await review(`ID,Type,Title,Acceptance Criteria,Depends On\n${rows}`, "a.csv")).toEqual(findings);
   });

@@ -21,7 +21,7 @@ const shows = (n) => `WHEN results are listed THEN the system SHALL show at most
 
 it.each(REVIEW_RULES.filter(({ whenLong }) => whenLong))(
   "$name is $whenLong in long requirements, unless it is asked for everywhere",
-  ({ name, whenLong, example }) => {
+  ({ name, whenLong, blocksIn, example }) => {
     const copies = Math.ceil(41 / statementsOf(read(example.bad)).length);
     const documents = Array.from({ length: copies }, (_, i) => read(example.bad, `${i}.md`));
     const evidence = [{ path: "app.ts", line: 1, quote: "code" }];
@@ -32,9 +32,22 @@ it.each(REVIEW_RULES.filter(({ whenLong }) => whenLong))(
     expect(full).not.toEqual([]);
     const isOwn = documents[0].format === "animaworks";
     const left = { off: [], lowered: full.map(() => "P2"), "heavy-only": full.filter((it) => it !== "P2") };
-    expect(run([])).toEqual(isOwn ? full : left[whenLong]);
+    expect(run([])).toEqual(isOwn ? full : left[whenLong].map((it) => (blocksIn ? "P2" : it)));
   },
 );
+
+it.each(REVIEW_RULES.filter(({ blocksIn }) => blocksIn))("$name blocks only in $blocksIn", ({ name, example }) => {
+  const gradesIn = (format) =>
+    runReviewRules([name], { documents: [{ ...read(example.bad), format }], facts: [], say: sayIn("en") }).map(
+      ({ severity }) => severity,
+    );
+  expect(gradesIn("animaworks")).toEqual([expect.stringMatching(/P[01]/)]);
+  expect(gradesIn("spec-kit")).toEqual(["P2"]);
+});
+
+it("lets a contradiction block in a plain list", () => {
+  expect(grades("contradiction", plain(fr(1, "hide lost tools") + fr(2, "not hide lost tools")))).toBe("P0");
+});
 
 // Each case has the grades alone, and then among long requirements.
 it.each([
@@ -85,16 +98,16 @@ it.each([
     "",
     "",
   ],
-  ["contradiction", "a negation", fr(1, "hide lost tools") + fr(2, "not hide lost tools"), "P0", "P2"],
+  ["contradiction", "a negation", fr(1, "hide lost tools") + fr(2, "not hide lost tools"), "P2", "P2"],
   [
     "contradiction",
     "a Japanese negation",
     "- FR-1: システムは紛失した工具を表示する。\n- FR-2: システムは紛失した工具を表示しない。",
-    "P0",
+    "P2",
     "P2",
   ],
-  ["contradiction", "an opposite", fr(1, "show lost tools") + fr(2, "hide lost tools"), "P0", ""],
-  ["contradiction", "a figure in one story", story(1, shows(3), shows(6)), "P1", "P2"],
+  ["contradiction", "an opposite", fr(1, "show lost tools") + fr(2, "hide lost tools"), "P2", ""],
+  ["contradiction", "a figure in one story", story(1, shows(3), shows(6)), "P2", "P2"],
   [
     "contradiction",
     "a figure in another story",

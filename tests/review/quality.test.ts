@@ -170,10 +170,11 @@ describeRules(QUALITY, {
     ["a capability", kiro([FINE]).replace("loan feature 1", "tools such as drills"), []],
   ],
   "odd-template": [
-    ["another wish", backlog("I want to", "I want", "I don't want to", "I would like to"), ["P2"]],
+    ["another template", backlog("I want to", "I want", "I don't want to", "I can"), ["P2"]],
+    ["another verb of wishing", backlog("I want to", "I want", "I want to", "I would like to"), []],
     ["another wish throughout", backlog("I can", "I can", "I can", "I can"), []],
-    ["no usual template", backlog("I want to", "I want to", "I need to", "I need to"), []],
-    ["too few stories", backlog("I want to", "I want to", "I need to"), []],
+    ["no usual template", backlog("I want to", "I want to", "I can", "I can"), []],
+    ["too few stories", backlog("I want to", "I want to", "I can"), []],
   ],
   "no-value": [
     [

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { runReviewRules } from "../../src/checks/review/index.js";
+import { REVIEW_RULES, runReviewRules } from "../../src/checks/review/index.js";
 import { sayIn } from "../../src/text/locale.js";
 import { criterion, ownDocument, read, story } from "../spec/samples.js";
 
@@ -14,9 +14,12 @@ const asFact = (fact) => ({
 export const plain = (text) => ({ plain: text });
 const textOf = (it) => it.plain ?? it;
 
-export function review(names, texts, locale = "en", code = []) {
+/** These give their own grades in few formats. The tables hold them to those, and narrowing.test.ts to the rest. */
+const AT_OWN_GRADE = REVIEW_RULES.flatMap(({ name, blocksIn }) => (blocksIn ? name : []));
+
+export function review(names, texts, locale = "en", code = [], everywhere = []) {
   const documents = [texts].flat().map((it, i) => read(textOf(it), `doc${i}.${it.plain ? "txt" : "md"}`));
-  return runReviewRules(names, { documents, facts: code.map(asFact), say: sayIn(locale) });
+  return runReviewRules(names, { documents, facts: code.map(asFact), say: sayIn(locale) }, everywhere);
 }
 
 export const own = (...stories) => ownDocument(stories);
@@ -34,7 +37,7 @@ export const bmad = (id, rest = "") =>
 export function describeRules(rules, cases) {
   describe.each(rules.map((rule) => rule.name))("%s", (name) => {
     it.each(cases[name])("grades %s", (_, texts, severities) => {
-      const findings = review([name], texts);
+      const findings = review([name], texts, "en", [], AT_OWN_GRADE);
       expect(findings.map((finding) => finding.severity)).toEqual(severities);
       for (const { path, line, quote } of findings.flatMap((finding) => finding.evidence)) {
         expect(quote).not.toBe("");

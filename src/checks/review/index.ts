@@ -22,7 +22,7 @@ export const REVIEW_RULES: readonly ReviewRule[] = [
 ];
 
 /**
- * What the named rules find, at their own grades. Those in `everywhere` run in full in long requirements too.
+ * What the named rules find, at their own grades. Those in `everywhere` run in full in any requirements.
  * Settings, ids and fingerprints are the caller's.
  */
 export function runReviewRules(
@@ -32,14 +32,17 @@ export function runReviewRules(
 ): FindingDraft[] {
   const isScrutinised = scrutinyOf(input.documents);
   const long = new Set(input.documents.flatMap((document) => (isScrutinised(document) ? [] : document.path)));
+  const formats = new Map(input.documents.map(({ path, format }) => [path, format]));
   return [...new Set(names)].flatMap((name) => {
     const rule = ruleNamed(name);
-    const whenLong = everywhere.includes(name) ? undefined : rule.whenLong;
+    const { whenLong, blocksIn }: Partial<ReviewRule> = everywhere.includes(name) ? {} : rule;
     if (whenLong === "off" && long.size === input.documents.length) return [];
     const remarks = [...rule.check(input)].flatMap((remark): Remark[] => {
-      if (!whenLong || !long.has(remark.evidence[0]?.path ?? "")) return [remark];
-      if (whenLong === "lowered") return [{ ...remark, severity: "P2" }];
-      return whenLong === "heavy-only" && remark.severity !== "P2" ? [remark] : [];
+      const path = remark.evidence[0]?.path ?? "";
+      const limit = long.has(path) ? whenLong : undefined;
+      if (limit === "off" || (limit === "heavy-only" && remark.severity === "P2")) return [];
+      const isLowered = limit === "lowered" || (blocksIn && !blocksIn.includes(formats.get(path) ?? ""));
+      return [isLowered ? { ...remark, severity: "P2" } : remark];
     });
     const seen = new Map<string, number>();
     return remarks.map((remark) => {

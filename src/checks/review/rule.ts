@@ -25,6 +25,8 @@ export interface ReviewRule {
    * P0 and P1 alone. A severity in the config lifts this.
    */
   readonly whenLong?: "off" | "lowered" | "heavy-only";
+  /** The only formats in which it gives more than P2: ours, which prescribes its grade, and any where that was measured. */
+  readonly blocksIn?: readonly string[];
   /** Why the fault matters, in one line. */
   readonly why: Words;
   /** How such a fault is mended. Each finding has its own, more exact fix. */

@@ -33,7 +33,7 @@ export function rules(invocation: Invocation, { name }: { name?: string }): Rule
         fix: say(...rule.fix),
         bad: rule.example.bad,
         good: rule.example.good,
-        ...(rule.whenLong && settings.rules[rule.name] === undefined && { when_long: rule.whenLong }),
+        ...(settings.rules[rule.name] === undefined && { when_long: rule.whenLong, blocks_in: rule.blocksIn?.slice() }),
         ...(rule.example.code && { code: `${rule.example.code.key} ${rule.example.code.value}`.trim() }),
       })),
       ...declared

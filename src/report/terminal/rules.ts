@@ -13,6 +13,7 @@ interface Rule {
   readonly good: string;
   readonly code?: string;
   readonly when_long?: keyof typeof WHEN_LONG;
+  readonly blocks_in?: readonly string[];
 }
 
 const WHEN_LONG = {
@@ -25,13 +26,16 @@ function whenLong({ when_long }: Rule, say: Say): string {
   return when_long ? say(WHEN_LONG[when_long][0], WHEN_LONG[when_long][1]) : "";
 }
 
+function gradeOf(rule: Rule, say: Say): string {
+  const elsewhere = rule.blocks_in ? say("P2 in most formats", "多くの形式では P2") : "";
+  return [rule.severity, elsewhere || whenLong(rule, say)].join(" ").trim();
+}
+
 /** One rule in full, or many by the role that runs them. */
 export function rulesText(rules: readonly Rule[], say: Say): string[] {
   const [first, second] = rules;
   if (first && !second) return ruleText(first, say);
-  const lines = columns(
-    rules.map((it) => [it.name, it.on ? `${it.severity} ${whenLong(it, say)}`.trim() : "off", it.why]),
-  );
+  const lines = columns(rules.map((it) => [it.name, it.on ? gradeOf(it, say) : "off", it.why]));
   const byRole = groupBy(rules.entries(), ([, { roles }]) => roles.join(", ") || say("no role", "担当ロールなし"));
   return [
     ...[...byRole].flatMap(([roles, own]) => [oneLine(roles), ...own.map(([i]) => `  ${lines[i]}`), ""]),
@@ -58,6 +62,14 @@ function ruleText(rule: Rule, say: Say): string[] {
     ...example(say("Bad:", "悪い例:"), bad),
     ...example(say("Good:", "良い例:"), good),
     ...(fix === "" ? [] : [oneLine(`${say("Fix", "直し方")}: ${fix}`)]),
+    ...(rule.blocks_in
+      ? [
+          say(
+            `It gives P2 except in these formats: ${rule.blocks_in.join(", ")}. A grade in config.json applies to all.`,
+            `次の形式以外では P2 になります: ${rule.blocks_in.join("、")}。config.json で指定した重大度はすべての形式に適用されます。`,
+          ),
+        ]
+      : []),
     ...(rule.when_long
       ? [
           say(

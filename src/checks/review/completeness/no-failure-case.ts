@@ -24,7 +24,7 @@ const FAILURE_SECTION = /^\W{0,10}(?:edge cases|error (?:handling|cases|scenario
 const ON_FAILURES = /error|fail|エラー|失敗/i;
 /** A wish to hand something in, which may be wrong, or to another system, which may be down. */
 const FALLIBLE =
-  /\b(?:to|can) (?:\w{1,12} (?:and|or) )?(?:submit|upload|pay|buy|purchase|check ?out|book|reserve|borrow|renew|(?:log|sign) ?(?:in|up)|register|authenticate|create an? (?:new )?account)\b|(?:アップロード|決済|購入|予約|注文|ログイン)(?:したい|できるようにしたい)/i;
+  /\b(?:to|can) (?:\w{1,12} (?:and|or) )?(?:submit|upload|pay|check ?out|book|reserve|borrow|renew|(?:log|sign) ?(?:in|up)|register|authenticate|create an? (?:new )?account)\b|(?:アップロード|決済|購入|予約|注文|ログイン)(?:したい|できるようにしたい)/i;
 const INPUT =
   /\bwhen (?:I|(?:an? |the )?\w{1,15}) (?:submit|upload|import|enter|save|create|delete|pay|book|borrow|renew|send)s?\b|(?:送信|アップロード|入力|保存|削除|登録)(?:した|する)(?:とき|時|場合)/i;
 /** A story for those who build the product is mostly setup, which has no failure that a user would see. */

@@ -12,6 +12,7 @@ const PERSONAS = "## Personas\n- P-001: Member\n\n## US-001: Renew a loan\n";
 export const undefinedPersona: ReviewRule = {
   name: "undefined-persona",
   severity: "P0",
+  blocksIn: [OWN_FORMAT],
   why: [
     "Without a defined persona, nobody knows whom the story serves, or what they may do.",
     "ペルソナが定義されていなければ、誰のためのストーリーか、その人に何が許されるかが分かりません。",

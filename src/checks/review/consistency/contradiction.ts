@@ -1,3 +1,4 @@
+import { CSV, OWN_FORMAT } from "../../../spec/format.js";
 import type { Say } from "../../../text/locale.js";
 import type { ReviewRule } from "../rule.js";
 import { clustersOf } from "./pairs/clusters.js";
@@ -8,7 +9,7 @@ import { aboutCluster } from "./pairs/remark.js";
 export const contradiction: ReviewRule = {
   name: "contradiction",
   severity: "P0",
-  whenLong: "lowered",
+  blocksIn: [OWN_FORMAT, "plain", CSV],
   why: [
     "Where two statements differ only in a number or a negation, whoever builds it must guess which is meant.",
     "数値や否定だけが違う記述が 2 つあると、作る人はどちらが正しいかを推測するしかありません。",

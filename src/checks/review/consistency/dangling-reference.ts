@@ -1,5 +1,5 @@
 import { cite } from "../../../repo/cite.js";
-import { CSV } from "../../../spec/format.js";
+import { CSV, OWN_FORMAT } from "../../../spec/format.js";
 import { idKey } from "../../../spec/ids.js";
 import { nameOf, type ReviewRule, subjectOf } from "../rule.js";
 import { danglingMentions } from "./mentions.js";
@@ -8,7 +8,7 @@ import { beyondIn, idScopes, seriesOf } from "./series.js";
 export const danglingReference: ReviewRule = {
   name: "dangling-reference",
   severity: "P0",
-  whenLong: "lowered",
+  blocksIn: [OWN_FORMAT],
   why: [
     "A story that waits for one that does not exist can never be scheduled.",
     "存在しないストーリーを待つストーリーには、いつまでも着手できません。",

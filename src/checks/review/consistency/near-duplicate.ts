@@ -1,3 +1,4 @@
+import { OWN_FORMAT } from "../../../spec/format.js";
 import type { Say } from "../../../text/locale.js";
 import { clip } from "../../../text/strings.js";
 import type { ReviewRule } from "../rule.js";
@@ -25,6 +26,8 @@ export const nearDuplicate: ReviewRule = {
     for (const cluster of repeats(documents).filter((it) => !hasCopy(it))) {
       const { later, earlier, others, remark } = aboutCluster(cluster, say);
       const { relation } = cluster.links[0];
+      // Two kinds of user often get the same story on purpose.
+      if (relation.is === "role" && cluster.places[0]?.document.format !== OWN_FORMAT) continue;
       const difference = differenceIn(relation, say);
       yield {
         ...remark,

@@ -1,3 +1,4 @@
+import { OWN_FORMAT } from "../../../spec/format.js";
 import { hazardRule } from "./hazard.js";
 
 const WHOSE = "(?:any|all|every|other|another)(?: other)?";
@@ -9,7 +10,7 @@ export const actWithoutLogin = hazardRule(
   {
     name: "act-without-login",
     severity: "P1",
-    whenLong: "lowered",
+    blocksIn: [OWN_FORMAT],
     why: [
       "What anyone may do without signing in, an attacker may do to everyone.",
       "ログインなしで誰でもできる操作は、攻撃者が全員に対して行えます。",

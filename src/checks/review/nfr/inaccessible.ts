@@ -1,10 +1,11 @@
+import { OWN_FORMAT } from "../../../spec/format.js";
 import { hazardRule } from "./hazard.js";
 
 export const inaccessible = hazardRule(
   {
     name: "inaccessible",
     severity: "P1",
-    whenLong: "lowered",
+    blocksIn: [OWN_FORMAT],
     why: [
       "A requirement that breaks WCAG level A shuts some people out altogether.",
       "WCAG レベル A に反する要件は、一部の人をまったく利用できなくします。",

@@ -1,3 +1,4 @@
+import { OWN_FORMAT } from "../../../spec/format.js";
 import { hazardRule } from "./hazard.js";
 
 const DATA =
@@ -10,6 +11,7 @@ export const plainTextData = hazardRule(
   {
     name: "plain-text-data",
     severity: "P0",
+    blocksIn: [OWN_FORMAT],
     why: [
       "Passwords and personal data that are kept or sent in the clear leak with the first breach.",
       "平文で保存・送信されるパスワードや個人情報は、侵害があればそのまま漏えいします。",

@@ -1,3 +1,4 @@
+import { OWN_FORMAT } from "../../../spec/format.js";
 import { scrutinyOf } from "../consistency/scrutiny.js";
 import { nameOf, type ReviewRule, subjectOf } from "../rule.js";
 import { jointIn } from "./conjunctions.js";
@@ -23,6 +24,7 @@ export const compoundStory: ReviewRule = {
         const joint = isHeld || isLine ? jointIn(means ?? "") : undefined;
         // Criteria say what becomes of each thing, so beside them only a second action counts.
         if (!joint || (joint.joins === "things" && !(isHeld && isLine))) continue;
+        if (joint.isOutcome && document.format !== OWN_FORMAT) continue;
         // Elsewhere two steps may well make up the one feature, above all where a title names it.
         const isTwo = joint.isExplicit || (joint.isApart && isScrutinised(document));
         if (!isHeld && !(isTwo && isUntitled(story))) continue;

@@ -7,6 +7,8 @@ export interface Joint {
   readonly words: string;
   /** Each action has an object of its own, unlike the steps of "review and sign the lease". */
   readonly isApart?: boolean;
+  /** The second is only what comes of the first: "open a tool and view its details". */
+  readonly isOutcome?: boolean;
   /** The grammar itself lists two actions, as Japanese does, where "and" may join the steps of one. */
   readonly isExplicit?: boolean;
 }
@@ -33,6 +35,7 @@ const RELATIVE = /\b(?:that|which|who|where)\b/;
 const DESCRIBES = /^(?:of|about|from|with|across|for)$/;
 /** The second verb tells what comes of the first: "paste a link and see its title". */
 const FOLLOWS = /\b(?:up and|and (?:then|have|see|get|receive|be|verify|confirm|keep|maintain|ensure|know))\b/i;
+const OUTCOME = /\band (?:have the\b|(?:I want to )?(?:see|view) (?:it|its|them|their)\b)/i;
 const CONJUNCTION = /^(?:and|or|and\/or|&|plus)$/;
 const FILLER = /^(?:then|also|later|even|perhaps|maybe|\w{3,30}ly|able|ability|can)$/;
 const JAPANESE_ACTIONS =
@@ -67,7 +70,13 @@ export function jointIn(means: string): Joint | undefined {
     if ((at < request || isBack) && startsAction(words, at)) {
       const sharesObject =
         at === 1 || word === "or" || mayBeVerb(words[at - 1] ?? "") || /^(?:it|them)$/.test(words[at + 2] ?? "");
-      return { joins: "actions", words: around(at), isApart: !sharesObject && !FOLLOWS.test(around(at)) };
+      const isApart = !sharesObject && !FOLLOWS.test(around(at));
+      const isOutcome =
+        written
+          .slice(at, at + 6)
+          .join(" ")
+          .search(OUTCOME) === 0;
+      return { joins: "actions", words: around(at), isApart, isOutcome };
     }
     const endsSeries = isBack && at < examples && written.slice(0, at - 1).some((earlier) => earlier.endsWith(","));
     const describes = words.slice(Math.max(1, at - 3), at).some((earlier) => DESCRIBES.test(earlier));

@@ -1,4 +1,5 @@
 import { wishOf } from "../../../spec/clauses.js";
+import { OWN_FORMAT } from "../../../spec/format.js";
 import { groupBy } from "../../../text/strings.js";
 import { nameOf, type ReviewRule, subjectOf } from "../rule.js";
 import { citeTelling, isHeldToForm, type Told, tellingsOf } from "./told.js";
@@ -14,7 +15,7 @@ export const oddTemplate: ReviewRule = {
   name: "odd-template",
   severity: "P2",
   why: [
-    'Among stories that say "I want", one that says "I need" or "I can" reads as more urgent, or as done.',
+    'Among stories that say "I want", one that says "I can" or "I am able to" reads as done.',
     "ほかと違う型で書かれたストーリーは、優先度や状態まで違うように読めてしまいます。",
   ],
   fix: ["Tell it as the others are told.", "ほかのストーリーと同じ型で書いてください。"],
@@ -25,7 +26,7 @@ export const oddTemplate: ReviewRule = {
       const whole = tellingsOf(document).filter(
         ({ story, role, means }) => role && means && isHeldToForm(story, document),
       );
-      const groups = groupBy(whole, templateOf);
+      const groups = groupBy(whole, (told) => templateOf(told, document.format === OWN_FORMAT));
       const [usual] = [...groups].find(([, group]) => group.length >= whole.length * USUAL_SHARE) ?? [];
       if (!usual || whole.length < FEWEST_STORIES) continue;
       for (const [template, group] of groups) {
@@ -48,9 +49,10 @@ export const oddTemplate: ReviewRule = {
   },
 };
 
-/** "I want to", "I only want" and "I don't want" are one template. */
-function templateOf({ text }: Told): string {
-  const wish = wishOf(text)?.toLowerCase();
+/** "I want to", "I only want" and "I don't want" are one template. Outside our format, so is any verb of wishing. */
+function templateOf({ text }: Told, isStrict: boolean): string {
+  const written = wishOf(text)?.toLowerCase();
+  const wish = !isStrict && /need|like|love|expect|wish/.test(written ?? "") ? "i want" : written;
   if (!wish && text.includes("として")) return "…として、…したい";
   if (!wish || wish === "i") return "As a …, I …";
   const verb = /like|love/.test(wish)

@@ -18,6 +18,7 @@ const OPEN_POINTS =
 /** A document may show the form that its stories take. */
 const SPECIMEN = /\b(?:template|format|structure|how to)\b|テンプレート|書式|書き方/i;
 const PUT_OFF = /~~|\b(?:deferred|postponed|future|later phase)\b|見送り|延期/i;
+const ASSUMPTIONS = /\bassumptions\b|前提条件/i;
 const BINDS = /\b(?:shall|must|should|will)\b|こと|ならない|とする/i;
 /** Outside the requirements, what is undecided counts where it is all of a paragraph, or ends a sentence or a value. */
 const LEFT_OPEN =
@@ -104,6 +105,7 @@ function markersIn({ rows = [], stories, requirements, file, format }: Document)
       inRequirement:
         lines.has(marker.line) &&
         (marker.kind === "question" || !notes.has(marker.line)) &&
+        !ASSUMPTIONS.test(above.get(marker.line)?.at(-1)?.key ?? "") &&
         !PUT_OFF.test(file.lines[marker.line - 1] ?? ""),
     }))
     .sort((a, b) => a.line - b.line);

@@ -3,6 +3,7 @@ import type { Prose, Story } from "../../../spec/document.js";
 import { stepOf } from "../../../spec/steps.js";
 import { hollowIn } from "../testability/hollow.js";
 import { ownWords } from "../words.js";
+import type { SpelledOut } from "./spelled-out.js";
 import { type VagueUse, vagueUses } from "./vague-words.js";
 
 interface Placed extends VagueUse {
@@ -11,7 +12,7 @@ interface Placed extends VagueUse {
   /** It stands in a Given, a When or an If. */
   readonly isSetup: boolean;
   readonly endsStatement: boolean;
-  readonly resultSize: number;
+  readonly result: string;
 }
 
 const words = (list: string) => new Set(list.split(/,\s+/));
@@ -21,7 +22,7 @@ const PLAIN = words(`appropriate, adequate, user-friendly, intuitive, quickly, p
   and so forth, 適切に, 適当に, 適宜, 必要に応じて, 定期的に, 随時, 速やかに, 迅速に, できるだけ, 使いやすい`);
 /** Vague where they are all that is said of the result. */
 const AS_RESULT = words(`proper, fast, soon, rapidly, frequently, efficient, easily, seamless, robust,
-  scalable, high-quality, gracefully, if necessary, etc, など, 等, 十分に, 妥当な, すぐに, すばやく, 高品質, 見やすい, 分かりやすい`);
+  scalable, high-quality, gracefully, etc, など, 等, 十分に, 妥当な, すぐに, すばやく, 高品質, 見やすい, 分かりやすい`);
 /** Vague where there is something to measure or to count. */
 const AS_MEASURE = words("sufficient, reasonable, acceptable, suitable");
 const AS_COUNT = words(
@@ -40,7 +41,7 @@ const ENDS_LINE = /^(?: (?:way|manner|fashion))?[ .。]{0,3}$/;
 const ENDS_WISH = /^(?: (?:way|manner|fashion))?(?:[ .,]{0,3}$|,? so\b)/;
 /** A bracket, a list, a name in code or the means follows, and says what the word stands for. */
 const SPELLED_OUT =
-  /^[^.;。]{0,50}(?:\((?!optional|if |for )|:|[—–]| - |…|\b(?:based on|according to|matching|following|per|including|such as|like|using|via|by|indicating|explaining|stating)\b)/i;
+  /^[^.;。]{0,50}(?:\((?!optional|if |for )|:|[—–]| - |…|\b(?:based on|according to|matching|following|per|including|such as|like|using|via|by|indicating|suggesting|explaining|stating)\b)/i;
 const NAMED_STANDARD = /\b(?:WCAG|RFC ?\d|ISO ?\d|OWASP|PEP ?\d|semver)|に(?:合致する|対応する|基づく|応じた)適切/i;
 /** The protocol or the case at hand says which one that is. */
 const DETERMINED =
@@ -57,13 +58,19 @@ const POLICY =
 /** After "with", "appropriate" only colours a result that is already stated, unless it is about one of these. */
 const ADJUNCT = /(?:\b(?:with|to|in|into|on|at|and|or|through|using)|[,(]) ?$/i;
 const SHOWN = /^ (?:[\w-]{1,20} ){0,2}(?:errors?|messag\w{1,3}|feedback|warnings?|indicators?|styling|details?)\b/i;
+const MESSAGE = /^(?: [\w-]{1,20}){0,2} (?:messag|notif|explan)|^(?:エラー)?メッセージ/i;
 const MEASURE =
   /^ (?:[\w-]{1,20} )?(?:time\w{0,5}|limits?|performance|contrast|speed|latency|size|levels?|amount|number|period|range|capacity|quality|accuracy)\b/i;
+/** Code, quoted text, a bracket or a figure gives a tester something exact beside the loose word. */
+const EXACT = /[…(（]|\b\d{2}/;
+/** Before other nouns, as in "appropriate subtitle tracks", the word means "the matching". */
+const LEFT_OPEN =
+  /^(?: [\w-]{1,20}){0,2} (?:actions?|measures|steps|respons\w{1,2}|behaviou?r|exceptions?|timeouts?|limits?|labels?|roles?|states?|values?|data|information|results?|content|experience|interface|notifications?)\b/i;
 const BINDS = /\b(?:shall|must|should|then)\b/i;
 const DEMANDS = /\b(?:shall|must|should) (?:\w{2,20} ){1,2}(?:a )?$/i;
 
 /** The words that stand for the result or the scope of a criterion or a requirement. */
-export function inRule(prose: readonly Prose[]): VagueUse[] {
+export function inRule(prose: readonly Prose[], elsewhere: SpelledOut): Placed[] {
   const uses = placed(prose, "rule");
   const hollow = uses.length > 0 ? hollowIn(prose)?.words : undefined;
   return uses.filter((use) => {
@@ -73,19 +80,38 @@ export function inRule(prose: readonly Prose[]): VagueUse[] {
     // "Collect the name as required" makes a field mandatory.
     if (/^as required$/i.test(use.written)) return false;
     if (PLAIN.has(word) && endsStatement && !isInReason && !/\bMAY\b/.test(before)) return true;
-    if (use.resultSize > LONGEST_RESULT && !SHOWN.test(use.after)) return false;
-    return !isSetup && !isInReason && !isSettled(use) && (PLAIN.has(word) || isAllThatIsSaid(use));
+    if (sizeOf(use.result) > LONGEST_RESULT && !SHOWN.test(use.after)) return false;
+    if (isSetup || isInReason || isSettled(use) || isOutweighed(use, elsewhere)) return false;
+    return PLAIN.has(word) || isAllThatIsSaid(use);
   });
 }
 
 /** The plainly vague words of a story's request, unless its criteria are likely to settle them. */
-export function inWish({ prose, criteria }: Story): VagueUse[] {
+export function inWish({ prose, criteria }: Story, elsewhere: SpelledOut): VagueUse[] {
   const isThin = criteria.reduce((sum, { text }) => sum + sizeOf(text), 0) <= THIN_CRITERIA;
   return placed(prose, "telling").filter((use) => {
     if (use.isInReason || !PLAIN.has(use.word)) return false;
-    if (use.gap === "time" && !isThin && criteria.some(({ text }) => FIGURE.test(text))) return false;
-    return ENDS_WISH.test(use.after) || (isThin && !isSettled(use));
+    if (use.gap === "time" && criteria.length > 0 && elsewhere.times && !use.endsStatement) return false;
+    return ENDS_WISH.test(use.after) || (isThin && !isSettled(use) && !isOutweighed(use, elsewhere));
   });
+}
+
+/** An OpenSpec requirement sums up its scenarios, which settle every word but one that it trails off in. */
+export function inSummary({ prose, criteria }: Story, elsewhere: SpelledOut): VagueUse[] {
+  const uses = inRule(prose, elsewhere);
+  return criteria.length === 0 ? uses : uses.filter(({ endsStatement }) => endsStatement);
+}
+
+/** Exact words in the same result, or all through the document, leave a loose one little to decide. */
+function isOutweighed({ word, gap, before, after, result }: Placed, elsewhere: SpelledOut): boolean {
+  if (gap === "time" && PLAIN.has(word)) return /\([^)]*$/.test(before);
+  if (elsewhere.most || EXACT.test(result)) return true;
+  if (MESSAGE.test(after)) return elsewhere.messages;
+  if (/^(?:efficient|easily)$/.test(word) && !BINDS.test(before)) return true;
+  if (/^ (?:colou?r )?contrast/i.test(after)) return elsewhere.contrast;
+  if (/^(?:fast|efficient|acceptable|reasonable)$/.test(word)) return elsewhere.times;
+  // An open list matters where it bounds an obligation. Chinese has 等 too, but is no language of these lists.
+  return gap === "list" && !(word === "等" || word === "など" ? /[ぁ-ん]/.test(before + after) : BINDS.test(before));
 }
 
 function isSettled({ word, written, gap, before, after }: Placed): boolean {
@@ -95,8 +121,9 @@ function isSettled({ word, written, gap, before, after }: Placed): boolean {
   if (PURPOSE.test(before) || (!ENDS_CLAUSE.test(after) && SPELLED_OUT.test(after))) return true;
   if (gap === "time") return FIGURE.test(after) || /\binterval|\bconfigur|間隔/i.test(after);
   if (word === "appropriate" && /^ (?!and\b)/.test(after) && !/ly$/.test(written)) {
-    if (/^ (?:for|to)\b/.test(after) || (ADJUNCT.test(before) && !POLICY.test(after) && !SHOWN.test(after)))
-      return true;
+    if (/^ (?:for|to)\b/.test(after)) return true;
+    const isOpen = !ADJUNCT.test(before) && (LEFT_OPEN.test(after) || MEASURE.test(after));
+    if (!isOpen && !POLICY.test(after) && !SHOWN.test(after)) return true;
   }
   // "The appropriate folder" is whichever one applies.
   const isChosen = /\bthe (?:most )?$/i.test(before) && !POLICY.test(after);
@@ -148,8 +175,8 @@ function placed(prose: readonly Prose[], part: "rule" | "telling"): Placed[] {
     const end = use.at + use.written.length;
     const after = own.slice(end, end + REACH) + rest;
     const before = own.slice(Math.max(0, use.at - REACH), use.at);
-    const resultSize = sizeOf(own.slice(resultAt, resultAt + 2 * REACH) + rest);
+    const result = own.slice(Math.max(resultAt, own.search(RESPONDS)), resultAt + 2 * REACH) + rest;
     const endsStatement = isLast && ENDS_LINE.test(after);
-    return { ...use, before, after, isSetup: use.at < resultAt, endsStatement, resultSize };
+    return { ...use, before, after, isSetup: use.at < resultAt, endsStatement, result };
   });
 }

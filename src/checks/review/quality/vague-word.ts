@@ -4,7 +4,8 @@ import { GHERKIN, OWN_FORMAT } from "../../../spec/format.js";
 import type { Say } from "../../../text/locale.js";
 import { byText, groupBy, uniqueBy } from "../../../text/strings.js";
 import { nameOf, type Remark, type ReviewRule, subjectOf } from "../rule.js";
-import { inRule, inWish } from "./vague-weight.js";
+import { spelledOutIn } from "./spelled-out.js";
+import { inRule, inSummary, inWish } from "./vague-weight.js";
 import { advice, type VagueUse, vagueUses } from "./vague-words.js";
 
 const TOO_MANY_IN_STORY = 3;
@@ -69,10 +70,10 @@ function* byStatement(document: Document, say: Say): Iterable<Remark> {
   const { file, format, stories, requirements } = document;
   // A line of plain text is the whole requirement, with nothing around it to explain a word.
   const isPlain = format === "plain";
-  const ruleUses = (prose: readonly Prose[]) => (isPlain ? vagueUses(prose, "rule", false) : inRule(prose));
-  // The text of an OpenSpec requirement is an obligation, and no wish.
+  const elsewhere = spelledOutIn(document);
+  const ruleUses = (prose: readonly Prose[]) => (isPlain ? vagueUses(prose, "rule", false) : inRule(prose, elsewhere));
   const storyUses = (story: Story) =>
-    isPlain ? vagueUses(story.prose, "telling", false) : format === "openspec" ? inRule(story.prose) : inWish(story);
+    isPlain ? vagueUses(story.prose, "telling", false) : (format === "openspec" ? inSummary : inWish)(story, elsewhere);
   for (const story of stories) {
     const told = storyUses(story);
     if (told.length > 0) yield remark(file, story, told, say);

@@ -1,6 +1,6 @@
 import { cite } from "../../../repo/cite.js";
 import type { Document, Statement, Story } from "../../../spec/document.js";
-import { GHERKIN } from "../../../spec/format.js";
+import { GHERKIN, OWN_FORMAT } from "../../../spec/format.js";
 import { nameOf, nameOfCriterion, type ReviewRule, subjectOf, type Words } from "../rule.js";
 import { ownWords } from "../words.js";
 
@@ -46,6 +46,7 @@ const NO_SHALL: Fault = {
 export const earsForm: ReviewRule = {
   name: "ears-form",
   severity: "P1",
+  blocksIn: [OWN_FORMAT],
   whenLong: "heavy-only",
   why: [
     "An EARS sentence binds only through its SHALL: a trigger without one requires nothing.",

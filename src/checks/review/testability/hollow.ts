@@ -49,6 +49,8 @@ const CIRCUMSTANCE = /^ (?:on|in|for|across|when|with|after|at|under|if|within)\
 /** Outside our format, whether a tester could tell pass from fail all the same. */
 export function isPlainEnough({ words, before, after }: Hollow): boolean {
   if (/^ (?:that|within \d)|\d ?fps/i.test(after) || /processed normally/i.test(words)) return true;
+  // What a reader is to understand tells what the text must say.
+  if (/understand|reali[sz]e|aware/i.test(words) && after.length > 40) return true;
   // A bracket or a "to handle" stands beside the behaviour that it comments on.
   if (/\($|\bto $|\btest:/i.test(before) || /\([^()]*,/.test(after)) return true;
   if (!WORKS.test(words)) return false;

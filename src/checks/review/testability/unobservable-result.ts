@@ -2,6 +2,7 @@ import { cite, type SourceFile } from "../../../repo/cite.js";
 import type { Statement } from "../../../spec/document.js";
 import { GHERKIN, OWN_FORMAT } from "../../../spec/format.js";
 import type { Say } from "../../../text/locale.js";
+import { spelledOutIn } from "../quality/spelled-out.js";
 import { nameOf, nameOfCriterion, type Remark, type ReviewRule, subjectOf } from "../rule.js";
 import { type Hollow, hollowIn, isPlainEnough } from "./hollow.js";
 import { resultOf } from "./parts.js";
@@ -19,10 +20,15 @@ export const unobservableResult: ReviewRule = {
     good: "## US-1: Renew a loan\nAs a member, I want to renew a loan, so that I can finish the job.\n\nAcceptance criteria:\n- The new due date is shown",
   },
   *check({ documents, say }) {
-    for (const { file, format, stories, requirements } of documents) {
+    for (const document of documents) {
+      const { file, format, stories, requirements } = document;
       const hollowOf = (statement: Statement) => {
-        const found = hollowIn(resultOf(statement, format));
-        return found && (format === OWN_FORMAT || !isPlainEnough(found)) ? found : undefined;
+        const result = resultOf(statement, format);
+        const found = hollowIn(result);
+        if (!found || format === OWN_FORMAT) return found;
+        // Another step of the result, or the document's exact lines, say what right is.
+        const isSettled = !found.isAll && (result.length > 1 || spelledOutIn(document).most);
+        return isSettled || isPlainEnough(found) ? undefined : found;
       };
       for (const story of stories) {
         for (const criterion of story.criteria) {

@@ -52,6 +52,7 @@ export function gradeOf(a: Saying, b: Saying, relation: Relation, closeness?: Cl
       return undefined;
     // Steps and fields of the form "Label: value" recur within one list.
     if (isFragment(b) && LABEL.test(b.item.text)) return undefined;
+    if (areUnderOtherIds(a, b)) return undefined;
     if (!isSame) return "P2";
     // In a long spec each heading has a subject of its own, and may say the same of it as the last one did.
     if (!b.isScrutinised && !areSideBySide(a, b)) return undefined;
@@ -93,6 +94,12 @@ function arePeers(a: Saying, b: Saying): boolean {
   return obliges(a) && obliges(b) && seriesOf(a.item.id ?? "") === seriesOf(b.item.id ?? "");
 }
 
+/** `NFR-1b` and `NFR-2b` each qualify their own parent. */
+function areUnderOtherIds(a: Saying, b: Saying): boolean {
+  const [ours, theirs] = [a, b].map(({ item }) => /^(.{1,40}\d)[a-z]$/.exec(item.id ?? "")?.[1]);
+  return ours !== undefined && theirs !== undefined && ours !== theirs;
+}
+
 /** Two obligations or two stories of a bare list. */
 function areListed(a: Saying, b: Saying): boolean {
   return b.document.format === "plain" && (arePeers(a, b) || (a.kind === "story" && b.kind === "story"));
@@ -115,6 +122,8 @@ function isFlat(a: Saying, b: Saying, { about, zone }: Clash, isExact: boolean):
 
 function gradeClash(a: Saying, b: Saying, { clash, isExact, isAlone }: Extract<Relation, { is: "clash" }>) {
   if (!b.isScrutinised && !isFlat(a, b, clash, isExact)) return undefined;
+  // A guest and a member may each have a story for the same thing.
+  if (clash.zone === "condition" && clash.about === "denial" && a.kind === "story") return undefined;
   // "500 users at 12 months" and "2,000 at 24": one figure may be the condition of the other.
   if (!isAlone && !arePeers(a, b)) return undefined;
   // "Accepted: ..." and "Rejected: ..." are entries of a glossary.

@@ -35,6 +35,8 @@ const JAPANESE_DENIAL = /な(?:い|かった|ければ|く|し)|ません|(?<![�
 const JAPANESE_CONDITION = /^(?:場合|とき|時|際)|(?:とき|たら|れば|なら(?!な))(?:は|に|には)?$|[るすくむ]と$/;
 /** As in "#12" and "main.py:12". */
 const MARKS_SERIAL = /#$|\.[a-z]{1,5}:$/;
+/** In "accounts that have no assets", the denial picks the things spoken of, as a condition does. */
+const PICKS = /(?:\b(?:that|who|which)|\ws they) (?:is|are|ha(?:s|ve)|do(?:es)?) $/i;
 const TOGGLE = /^(?:disabl|hid|block)/;
 /** Past this a text is a chapter, and its start says enough. */
 const MAX_TEXT = 4000;
@@ -65,8 +67,10 @@ export function tokensOf(source: string, fixed?: Zone): Token[] {
       if (/のみ|だけ/.test(word)) add(termOf("only"));
       if (/すべて/.test(word)) add(termOf("all"));
       if (word.startsWith("から")) add("from");
-    } else if (DENIALS.has(lower) || /n['’]t$|^[不未非]$/.test(lower)) add(DENIAL);
-    else if (/^[.。;]$/.test(word)) sentence = tokens.length;
+    } else if (DENIALS.has(lower) || /n['’]t$|^[不未非]$/.test(lower)) {
+      const picks = zone === "outcome" && PICKS.test(text.slice(Math.max(0, match.index - 20), match.index));
+      tokens.push({ term: DENIAL, word, zone: picks ? "condition" : zone, follows });
+    } else if (/^[.。;]$/.test(word)) sentence = tokens.length;
     else if (!GRAMMAR.has(lower) && !/^[,、]$/.test(word) && !(prevents && lower === "from")) {
       const term = termOf(lower);
       // To be able to enable a thing and to be able to disable it is no contradiction.

@@ -1,0 +1,33 @@
+import type { Document } from "../../../spec/document.js";
+
+/** What a document states exactly somewhere, and so need not repeat beside each loose word. */
+export interface SpelledOut {
+  /** It is so full of names in code and quoted text that a loose line only sums up exact ones. */
+  readonly most: boolean;
+  readonly messages: boolean;
+  readonly times: boolean;
+  readonly contrast: boolean;
+}
+
+/** About one name in code or quoted text to five lines. */
+const MARKS_A_LINE = 0.375;
+/** A few lines leave no room for the details to stand elsewhere. */
+const FEWEST_LINES = 40;
+const MESSAGE =
+  /(?:message|error|メッセージ)[^"“「\n]{0,40}(?:["“]\w{1,30} \w{1,30} |「[^」\n]{6})|」[^。\n]{0,12}メッセージ/i;
+const TIME = /\d ?(?:ms|s|secs?|seconds?|ミリ秒|秒)(?![a-z])/i;
+const CONTRAST = /\bWCAG\b|\d ?: ?1\b/;
+
+const known = new WeakMap<Document, SpelledOut>();
+
+export function spelledOutIn(document: Document): SpelledOut {
+  const { text, lines } = document.file;
+  const found = known.get(document) ?? {
+    most: lines.length >= FEWEST_LINES && (text.match(/[`"“”]/g)?.length ?? 0) >= lines.length * MARKS_A_LINE,
+    messages: MESSAGE.test(text),
+    times: TIME.test(text),
+    contrast: CONTRAST.test(text),
+  };
+  known.set(document, found);
+  return found;
+}
