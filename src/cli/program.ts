@@ -122,6 +122,22 @@ export function buildProgram(perform: Perform): Command {
   daemon("stop", "stop the daemon; its runs resume at the next start");
   serving(daemon("restart", "stop the daemon, and start it again"));
 
+  // Commander gives `--model` to the program, which keeps only the last.
+  const models: string[] = [];
+  program.on("option:model", (name) => models.push(name));
+  program
+    .command("worker")
+    .description("make model calls for other machines, taken from the queue")
+    .option("--models <names>", "the models that it serves, with commas between; or repeat --model", collect)
+    .option("--concurrency <n>", "calls at once, for each model (default: 8)", whole(1, 1024))
+    .option("--rate <calls/unit>", "a limit that all workers of a model share, such as 500/min")
+    .option("--credential <name>", "the endpoint and key to use, from ~/.animaworks/config.json")
+    .action(async function (this: Command) {
+      const { work } = await import("./worker.js");
+      // A connection that BullMQ is still trying to reopen must not keep a stopped worker alive.
+      process.exit(await work({ ...this.optsWithGlobals(), models: [...models, ...(this.opts().models ?? [])] }));
+    });
+
   program.commandsGroup("Team:");
   add(program, "init", "write config.json, never over an existing file", "init")
     .option("--roles", "copy agents/ and prompts/ too")
@@ -150,7 +166,7 @@ export function buildProgram(perform: Perform): Command {
   const org = add(program, "org", "draw the chart, and who does what", "org").addOption(drawing());
   add(org, "route <from> <to>", "show the path of a message", "route", "from", "to");
   add(org, "prompt <name>", "show an anima's whole system prompt", "prompt", "name");
-  add(program, "doctor", "check the config, roles, endpoint and model", "doctor");
+  add(program, "doctor", "check the config, roles, queue, endpoint and model", "doctor");
 
   addPlanCommands(program, add);
 

@@ -1,7 +1,7 @@
 /** Who serves what. Each offer is a key that expires unless it is renewed, so no machine's clock matters. */
 import type { Redis } from "ioredis";
 import { parseOrUndefined } from "../text/strings.js";
-import { JOB_VERSION, LEASE_MS, Offer, PREFIX } from "./protocol.js";
+import { JOB_VERSION, LEASE_MS, Offer, PREFIX, type Rate } from "./protocol.js";
 
 const ROSTER = `${PREFIX}:offers`;
 
@@ -49,4 +49,8 @@ export function whyUnserved(roster: readonly Offer[], model: string, queue: stri
   const served = [...new Set(roster.map((offer) => offer.model))].sort();
   const others = served.length > 0 ? ` Its workers serve ${served.slice(0, 10).join(", ")}.` : "";
   return `No worker serves ${model} at ${queue}.${others} Start one with \`animaworks worker --model ${model}\`.`;
+}
+
+export function rateText(rate: Rate | undefined): string {
+  return rate ? `, ${rate.max} in ${rate.duration / 1000} s among all its workers` : "";
 }

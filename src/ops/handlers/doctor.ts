@@ -6,6 +6,7 @@ import { HttpFailure } from "../../model/failure.js";
 import { jsonIn } from "../../model/json-reply.js";
 import { ModelError, type ModelRequest, type Target } from "../../model/model.js";
 import { tariffOf } from "../../model/prices.js";
+import type { Fleet } from "../../queue/fleet.js";
 import { replyShape } from "../../swarm/brief.js";
 import { askFor } from "../../swarm/conversation.js";
 import { type Invocation, openProject } from "../../swarm/project.js";
@@ -17,29 +18,37 @@ import { count } from "../../text/locale.js";
 import { maskSecrets } from "../../text/secrets.js";
 import { clip } from "../../text/strings.js";
 import type { Check } from "../shapes.js";
+import { checkQueue } from "./doctor-queue.js";
 
 /** Checks the set-up from the config outward. It sends each named model two short requests, and none of the project. */
 export async function doctor(invocation: Invocation) {
   const checks: Check[] = [];
   const add: Add = (name, status, detail) => void checks.push({ name, status, detail: maskSecrets(detail) });
   let stage = "config";
+  let fleet: Fleet | undefined;
   try {
     const project = openProject({ ...invocation, warn: (message) => add(stage, "warning", message) });
     add(stage, "ok", `The chart comes from ${project.settings.file}.`);
     stage = "roles";
     const scene = await setScene(project, { needsEndpoint: false });
     await checkProject(scene, add);
-    stage = "endpoint";
+    fleet = project.fleet;
+    stage = fleet ? "queue" : "endpoint";
     const refusesSchemas = new Set<string>();
     // Its one warning, about tools, has a check of its own here.
     const quiet = { ...project, warn: () => {} };
     const serving = { onSchemaRefused: (name: string) => void refusesSchemas.add(name) };
     const targets = new Set(findTargets(quiet, scene.team.parts, serving).values());
     if (targets.size === 0) add("model", "ok", "None is named, so runs are rules only. Name one with --model NAME.");
-    for (const target of targets) await checkModel(scene, target, refusesSchemas, add);
+    const names = [...new Set([...targets].map((target) => target.name))];
+    const served = fleet ? await checkQueue(fleet, names, add) : names;
+    for (const target of targets)
+      if (served.includes(target.name)) await checkModel(scene, target, refusesSchemas, add);
   } catch (error) {
     if (!(error instanceof Fault)) throw error;
     add(stage, "failed", error.message);
+  } finally {
+    await fleet?.close();
   }
   return { ok: checks.every((check) => check.status !== "failed"), checks };
 }
