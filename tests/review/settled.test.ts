@@ -87,6 +87,11 @@ it.each([
   expect([alone, settled].map((text) => review([rule], text).length)).toEqual([1, 0]);
 });
 
+it("finds a vague time however long the result", () => {
+  const long = fr(1, `periodically send ${"the list of late loans and ".repeat(6)}their fines`);
+  expect(review(["vague-word"], long)).toHaveLength(1);
+});
+
 it("lets an open point among the assumptions pass the gate", () => {
   const open = fr(1, "run on [NEEDS CLARIFICATION: which phones?]");
   const gradeUnder = (heading) => review(["placeholder"], `## ${heading}\n${open}`)[0].severity;

@@ -80,7 +80,9 @@ export function inRule(prose: readonly Prose[], elsewhere: SpelledOut): Placed[]
     // "Collect the name as required" makes a field mandatory.
     if (/^as required$/i.test(use.written)) return false;
     if (PLAIN.has(word) && endsStatement && !isInReason && !/\bMAY\b/.test(before)) return true;
-    if (sizeOf(use.result) > LONGEST_RESULT && !SHOWN.test(use.after)) return false;
+    // No other part of a long result says when or how often.
+    const isTiming = use.gap === "time" && PLAIN.has(word);
+    if (sizeOf(use.result) > LONGEST_RESULT && !SHOWN.test(use.after) && !isTiming) return false;
     if (isSetup || isInReason || isSettled(use) || isOutweighed(use, elsewhere)) return false;
     return PLAIN.has(word) || isAllThatIsSaid(use);
   });
