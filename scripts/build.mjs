@@ -1,8 +1,19 @@
 // Builds dist/: the bundled CLI, and the library with its types. Installs the dependencies first if they are missing,
 // so that `npm test` and `npm run demo` work on a fresh clone.
-import { execSync } from "node:child_process";
+import { execSync, spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { chmodSync, existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import {
+  chmodSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
@@ -10,7 +21,8 @@ const shell = (command) => execSync(command, { stdio: ["ignore", 2, 2] });
 
 if (!existsSync("node_modules/esbuild"))
   shell("npm ci --include=dev --ignore-scripts --no-audit --no-fund --dry-run=false");
-const { build } = await import("esbuild");
+const { build, transform } = await import("esbuild");
+const { parse } = await import("yaml");
 
 // What the explorers cache is good only for the code that made it.
 const sources = readdirSync("src", { recursive: true }).flatMap((name) => (name.endsWith(".ts") ? `src/${name}` : []));
@@ -18,14 +30,18 @@ const code = createHash("sha256");
 for (const path of [...sources.sort(), "package.json", "package-lock.json"].filter(existsSync))
   code.update(readFileSync(path));
 
+// Parsing the packaged roles would be a fifth of a short command.
+const roles = readdirSync("agents").map((name) => readFileSync(`agents/${name}`, "utf8"));
+const parsedRoles = JSON.stringify(roles.map((text) => [text, parse(text)]));
+
 rmSync("dist", { recursive: true, force: true });
-await build({
+const { outputFiles } = await build({
   entryPoints: {
-    main: "src/cli/main.ts",
+    cli: "src/cli/main.ts",
     "parse-worker": "src/checks/explore/syntax/parse-worker.ts",
     "read-worker": "src/ops/handlers/views/read-worker.ts",
   },
-  define: { BUNDLED_CODE: JSON.stringify(code.digest("hex")) },
+  define: { BUNDLED_CODE: JSON.stringify(code.digest("hex")), BUNDLED_ROLES: JSON.stringify(parsedRoles) },
   outdir: "dist/cli",
   bundle: true,
   // Each dynamic import becomes a chunk, so a command loads only its own code.
@@ -38,11 +54,38 @@ await build({
   minifyWhitespace: true,
   // The first finds its grammars beside itself. The others are large, and few runs load them.
   external: ["@vscode/tree-sitter-wasm", "@modelcontextprotocol/sdk", "bullmq", "ioredis"],
-  banner: {
-    js: 'import{createRequire as __require_from}from"node:module";const require=__require_from(import.meta.url);',
-  },
+  // The same parser as ES modules, of which only the used parts are kept.
+  alias: { yaml: "./node_modules/yaml/browser/index.js" },
+  write: false,
   logLevel: "warning",
 });
+// esbuild splits only ES modules, but Node loads scripts faster, and only they can be given bytecode.
+async function writeAsScript({ path, text }) {
+  const url = text.includes("import.meta.url") ? 'const __url=require("node:url").pathToFileURL(__filename).href;' : "";
+  const { code } = await transform(text, {
+    format: "cjs",
+    supported: { "dynamic-import": false },
+    define: { "import.meta.url": "__url" },
+    banner: `"use strict";${url}`,
+    minifySyntax: true,
+    minifyWhitespace: true,
+  });
+  writeFileSync(path, code);
+}
+mkdirSync("dist/cli", { recursive: true });
+writeFileSync("dist/cli/package.json", '{ "type": "commonjs" }\n');
+await Promise.all(outputFiles.map(writeAsScript));
+await build({ entryPoints: ["src/cli/launch.ts"], outfile: "dist/cli/main.js", format: "cjs" });
+
+// Common commands are run on the example, and each adds the bytecode of the functions that it used.
+const home = mkdtempSync(join(tmpdir(), "animaworks-build-"));
+const saving = `process.on("exit", require(${JSON.stringify(resolve("dist/cli/main.js"))}).saveBytecode)`;
+for (const command of ["run", "review", "org", "status", "verify"]) {
+  const args = ["-e", saving, "--", "-C", "examples/bookshop", "--work", join(home, "work"), "--no-model", command];
+  spawnSync(process.execPath, args, { env: { HOME: home, USERPROFILE: home }, stdio: "ignore" });
+}
+rmSync(home, { recursive: true });
+
 // The dashboard lies beside the bundle that serves it.
 await build({
   entryPoints: [

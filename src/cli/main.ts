@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { CommanderError } from "commander";
 import { EXIT, Fault, InputError, messageOf } from "../errors.js";
 import { print, tolerateClosedPipes } from "./output.js";
@@ -10,11 +9,9 @@ const program = buildProgram(async (name, input, flags) => {
   process.exitCode = await perform(name, input, flags);
 });
 
-try {
-  await program.parseAsync();
-} catch (error) {
+program.parseAsync().catch(async (error) => {
   process.exitCode = await explain(error);
-}
+});
 
 async function explain(thrown: unknown): Promise<number> {
   if (thrown instanceof CommanderError && thrown.exitCode === 0) return EXIT.ok;

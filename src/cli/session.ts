@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { EXIT, InputError } from "../errors.js";
-import { type Context, type OutputOf, operations } from "../ops/table.js";
+import type { Context, OutputOf } from "../ops/table.js";
 import { type Locale, type Say, sayIn } from "../text/locale.js";
 import { maskSecrets } from "../text/secrets.js";
 import { oneLine } from "../text/strings.js";
@@ -8,8 +8,7 @@ import type { Waiting } from "./attend.js";
 import { LiveTree } from "./live-tree.js";
 import { print, withoutControls } from "./output.js";
 import { canPrompt } from "./prompt.js";
-import { VIEWS } from "./views/index.js";
-import { eventLine } from "./views/runs.js";
+import { GROUPS } from "./views/index.js";
 import type { CommandName, View } from "./views/view.js";
 
 export interface Flags {
@@ -45,6 +44,8 @@ export async function perform<Name extends CommandName>(name: Name, input: objec
   const interrupt = () => stop.abort();
   let say: Say = sayIn(flags.locale ?? "en");
   const streams = flags.follow && !flags.json;
+  const eventLine = streams && (await import("./views/runs.js")).eventLine;
+  const { operations, views } = await GROUPS[name]();
   const context: Context = {
     root: resolve(flags.C ?? "."),
     config: flags.config,
@@ -68,14 +69,14 @@ export async function perform<Name extends CommandName>(name: Name, input: objec
     },
     watch: chats ? undefined : (org) => tree.watch(org, say),
     onText: chats ? (piece) => void process.stdout.write(withoutControls(piece)) : undefined,
-    onEvent: streams ? (event) => print(process.stdout, [eventLine(event)]) : undefined,
+    onEvent: eventLine ? (event) => print(process.stdout, [eventLine(event)]) : undefined,
   };
   const call = operations[name].call as (context: Context, input: object) => Promise<OutputOf<Name>>;
   let waiting: Waiting | undefined;
   const finished = call(context, input).then((output) => {
     // One answer on the command line is not a wish to be asked the others.
     const isOneAnswer = "words" in input && Array.isArray(input.words) && input.words.length > 0;
-    if (canPrompt(flags) && !format && !isOneAnswer && waitsForPerson(output)) waiting = output;
+    if (!format && !isOneAnswer && waitsForPerson(output) && canPrompt(flags)) waiting = output;
     return output;
   });
   const output = await finished.finally(() => {
@@ -87,7 +88,7 @@ export async function perform<Name extends CommandName>(name: Name, input: objec
     return (await attend(context, waiting, say)) ? perform("resume", { run: waiting.run_id }, flags) : EXIT.waiting;
   }
   if (chats) process.stdout.write("\n");
-  const view: View<OutputOf<Name>> = VIEWS[name];
+  const view: View<OutputOf<Name>> = views[name];
   if (format) {
     const { formatted } = await import("./formats.js");
     // Only the commands that give a result offer these formats.

@@ -24,7 +24,8 @@ export function misspeltKey(key: string, known: readonly string[]): string | und
  * silently ignored does harm. Any other unknown key is a warning, so that files shared with other programs load.
  */
 export function checkSettings<T>(schema: z.ZodType<T>, data: unknown, file: string, warn: (text: string) => void): T {
-  const parsed = schema.safeParse(mendKeys(schema, data, { file, warn }, ""));
+  // A file is checked once, so a compiled check would not pay.
+  const parsed = schema.safeParse(mendKeys(schema, data, { file, warn }, ""), { jitless: true });
   if (parsed.success) return parsed.data;
   const faults = parsed.error.issues.slice(0, 5).map((issue) => {
     const cause = issue.message.replace(/^Invalid (input|option): /, "");

@@ -4,7 +4,7 @@ import { fileURLToPath } from "node:url";
 
 // Found by walking up, because this code runs from src/, from dist/lib/ and from the bundle.
 function findRoot(folder: string): string {
-  const isRoot = existsSync(join(folder, "package.json")) || dirname(folder) === folder;
+  const isRoot = existsSync(join(folder, "config.json")) || dirname(folder) === folder;
   return isRoot ? folder : findRoot(dirname(folder));
 }
 

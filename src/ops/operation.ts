@@ -11,6 +11,8 @@ export interface Context extends Driver {
   readonly reload?: () => Promise<Result>;
 }
 
+export const Names = z.array(z.string());
+
 type Handler<Input, Output> = (context: Context, input: Input) => Output | Promise<Output>;
 
 export function operation<Shape extends z.ZodRawShape, Output extends z.ZodType>(

@@ -3,22 +3,6 @@ import { Spend, Usage } from "../run/ledger.js";
 
 /** The outputs that only operations have. */
 
-export const OrgView = z.object({
-  animas: z.array(
-    z.object({
-      name: z.string(),
-      speciality: z.string().nullable(),
-      roles: z.array(z.string()),
-      supervisor: z.string().nullable(),
-      subordinates: z.array(z.string()),
-      peers: z.array(z.string()),
-    }),
-  ),
-  /** Swarm roles that nobody plays. */
-  unplayed: z.array(z.string()),
-});
-export type OrgView = z.infer<typeof OrgView>;
-
 const Statement = z.object({ id: z.string().nullable(), text: z.string(), line: z.number() });
 
 export const SpecView = z.object({
@@ -117,14 +101,6 @@ export const CostView = z.object({
   unanswered: z.object({ calls: z.number(), tokens: z.number(), usd: z.number() }),
 });
 export type CostView = z.infer<typeof CostView>;
-
-export const Check = z.object({
-  name: z.string(),
-  status: z.enum(["ok", "warning", "failed"]),
-  /** What was seen and, unless it is ok, how to mend it. */
-  detail: z.string(),
-});
-export type Check = z.infer<typeof Check>;
 
 export const Estimate = z.object({
   dry_run: z.literal(true),

@@ -32,7 +32,12 @@ export class Prompts {
     return [...names.map((name) => this.#named(name)), mention, positionBlock(anima, say)].filter(Boolean).join("\n\n");
   }
 
-  /** Throws if the role names a prompt that does not exist. */
+  /** Throws if a role names a prompt that cannot be read. What is packaged throughout is known to be sound. */
+  check(roles: readonly Role[]): void {
+    const hasOwn = existsSync(join(this.project.root, "prompts"));
+    for (const role of roles) if (typeof role.prompt === "string" && (hasOwn || !role.isPackaged)) this.ofRole(role);
+  }
+
   ofRole({ prompt, stem, file, description }: Role): string {
     if (prompt === undefined) return this.#named(stem) ?? maskSecrets(description);
     if (typeof prompt !== "string") return maskSecrets(wordingIn(prompt, this.project.settings.locale) ?? "").trim();

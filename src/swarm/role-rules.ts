@@ -2,7 +2,6 @@ import * as z from "zod";
 import type { PatternRule } from "../checks/review/patterns.js";
 import { checkSettings, oneOf, Strings } from "../config/keys.js";
 import { InputError, messageOf } from "../errors.js";
-import { ReturnPhase } from "../reduce/shapes.js";
 import type { Locale } from "../text/locale.js";
 
 /** One wording, or one for each language. */
@@ -12,24 +11,26 @@ export function wordingIn(wording: z.infer<typeof Wording> | undefined, locale: 
   return typeof wording === "object" ? (wording[locale] ?? wording.en ?? wording.ja) : wording;
 }
 
-const Declared = z.object({
-  name: z.string().trim().min(1).max(100),
-  pattern: z.string().min(1).max(1000).optional(),
-  // YAML reads `404` as a number, and people leave the brackets off a list.
-  words: z
-    .preprocess(
-      (given) => (typeof given === "string" ? given.split(/[,、，]/) : given),
-      z.array(z.union([z.string(), z.number().transform(String)])),
-    )
-    .optional(),
-  ignore_case: z.boolean().optional(),
-  files: Strings.optional(),
-  severity: oneOf("P0", "P1", "P2").optional(),
-  category: z.string().optional(),
-  return_phase: ReturnPhase.optional(),
-  message: Wording.optional(),
-  fix: Wording.optional(),
-});
+// Built when first used, as few projects declare a rule.
+const declared = () =>
+  z.object({
+    name: z.string().trim().min(1).max(100),
+    pattern: z.string().min(1).max(1000).optional(),
+    // YAML reads `404` as a number, and people leave the brackets off a list.
+    words: z
+      .preprocess(
+        (given) => (typeof given === "string" ? given.split(/[,、，]/) : given),
+        z.array(z.union([z.string(), z.number().transform(String)])),
+      )
+      .optional(),
+    ignore_case: z.boolean().optional(),
+    files: Strings.optional(),
+    severity: oneOf("P0", "P1", "P2").optional(),
+    category: z.string().optional(),
+    return_phase: z.literal([2, 3, 4]).optional(),
+    message: Wording.optional(),
+    fix: Wording.optional(),
+  });
 
 interface Declarer {
   readonly file: string;
@@ -40,7 +41,7 @@ interface Declarer {
 
 /** A word or pattern rule, as a role file declares it under `rules`. */
 export function declaredRule(data: unknown, { file, category, locale, warn }: Declarer): PatternRule {
-  const rule = checkSettings(Declared, data, `${file}, "rules"`, warn);
+  const rule = checkSettings(declared(), data, `${file}, "rules"`, warn);
   const { name, pattern, words = [], ignore_case = pattern === undefined } = rule;
   const fail = (cause: string) => new InputError("invalid_rule", `${file}: the rule "${name}" ${cause}`);
   const choices = words.filter((word) => word.trim() !== "").map(wholeWord);

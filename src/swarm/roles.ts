@@ -13,6 +13,10 @@ import { parseYaml } from "../text/yaml.js";
 import type { Project } from "./project.js";
 import { declaredRule, Wording } from "./role-rules.js";
 
+/** The bundler puts the text of each packaged role here, with what it parses to, as JSON. */
+declare const BUNDLED_ROLES: string | undefined;
+const PARSED = new Map<string, unknown>(typeof BUNDLED_ROLES === "string" ? JSON.parse(BUNDLED_ROLES) : []);
+
 const RoleFile = z.object({
   version: z.literal(1).optional(),
   name: z.string().trim().min(1).max(100).optional(),
@@ -37,6 +41,7 @@ export interface Role {
   readonly stem: string;
   /** Its file, as errors name it. */
   readonly file: string;
+  readonly isPackaged?: boolean;
   readonly kind: RoleFile["kind"];
   readonly description: string;
   /** Starts the ids of its claims: `QUAL-001`. */
@@ -62,7 +67,7 @@ export function loadRoles(project: Project): Role[] {
   const roles = new Map<string, Role>();
   for (const file of roleFiles(PACKAGE_ROOT)) {
     const role = roleOf(readRole(join(PACKAGE_ROOT, file), file), file, project);
-    roles.set(role.name, role);
+    roles.set(role.name, { ...role, isPackaged: true });
   }
   const packaged = [...roles.values()];
   const own = new Map<string, string>();
@@ -96,7 +101,9 @@ function roleFiles(root: string): string[] {
 }
 
 function readRole(path: string, file: string): unknown {
-  const [data, ...more] = parseYaml(readText(path, file, MB), file).filter((document) => document !== null);
+  const text = readText(path, file, MB);
+  if (PARSED.has(text)) return PARSED.get(text);
+  const [data, ...more] = parseYaml(text, file).filter((document) => document !== null);
   return more.length > 0 ? undefined : data;
 }
 

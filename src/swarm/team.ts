@@ -43,7 +43,7 @@ export class Team {
     this.unplayed = casting.unplayed;
     this.#byAnima = groupBy(this.parts, (part) => part.anima);
     this.prompts = new Prompts(project);
-    for (const role of defined) if (typeof role.prompt === "string") this.prompts.ofRole(role);
+    this.prompts.check(defined);
   }
 
   rolesOf(anima: Anima): Role[] {

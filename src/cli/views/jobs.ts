@@ -34,7 +34,9 @@ export function spendTable(rows: OutputOf<"cost">["rows"], say: Say): string[] {
   return rows.length > 0 ? [...columns([["ANIMA", "MODEL", "CALLS", "CACHED", "IN", "OUT", "COST"], ...body]), ""] : [];
 }
 
-export const JOBS = {
+export { jobOperations as operations } from "../../ops/job-table.js";
+
+export const views = {
   run: result,
   explore: result,
   review: result,

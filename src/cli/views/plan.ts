@@ -20,7 +20,9 @@ const decided: View<OutputOf<"approve">> = {
         ]),
 };
 
-export const PLAN = {
+export { planOperations as operations } from "../../ops/plan-table.js";
+
+export const views = {
   plan: { text: (plan, say, flags) => planText(plan, say, { whole: "all" in flags }) },
   exportPlan: { text: ({ text }) => [text] },
   addNode: { text: ({ node }, say) => [`${say("Added", "追加しました:")} ${captionOf(node)}  [${node.status}]`] },

@@ -16,7 +16,9 @@ export function eventLine(event: LogEvent): string {
   );
 }
 
-export const RUNS = {
+export { runOperations as operations } from "../../ops/run-table.js";
+
+export const views = {
   runs: {
     text: ({ runs }) =>
       runs.length === 0

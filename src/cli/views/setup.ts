@@ -5,7 +5,9 @@ import { count } from "../../text/locale.js";
 import { oneLine } from "../../text/strings.js";
 import type { Views } from "./view.js";
 
-export const SETUP = {
+export { setupOperations as operations } from "../../ops/setup-table.js";
+
+export const views = {
   init: {
     text: ({ written, kept }) => [
       ...(written.length > 0

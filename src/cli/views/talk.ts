@@ -4,7 +4,9 @@ import { oneLine } from "../../text/strings.js";
 import { result } from "./jobs.js";
 import type { Views } from "./view.js";
 
-export const TALK = {
+export { talkOperations as operations } from "../../ops/talk-table.js";
+
+export const views = {
   ask: { ...result, text: answerText },
   chat: {
     ...result,

@@ -2,7 +2,7 @@ import type { Fleet } from "../../queue/fleet.js";
 import { JOB_VERSION } from "../../queue/protocol.js";
 import { offersFor, rateText, whyUnserved } from "../../queue/roster.js";
 import { count } from "../../text/locale.js";
-import type { Check } from "../shapes.js";
+import type { Check } from "../setup-table.js";
 
 /** Opens the queue, lists who serves what, and gives those of the models that have a worker. */
 export async function checkQueue(

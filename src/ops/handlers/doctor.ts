@@ -17,7 +17,7 @@ import { listFiles } from "../../swarm/tools/list-files.js";
 import { count } from "../../text/locale.js";
 import { maskSecrets } from "../../text/secrets.js";
 import { clip } from "../../text/strings.js";
-import type { Check } from "../shapes.js";
+import type { Check } from "../setup-table.js";
 import { checkQueue } from "./doctor-queue.js";
 
 /** Checks the set-up from the config outward. It sends each named model two short requests, and none of the project. */

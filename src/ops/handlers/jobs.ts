@@ -1,10 +1,6 @@
 import { InputError } from "../../errors.js";
 import { type Driver, type RunOptions, resumeJob, startJob } from "../../swarm/drive.js";
-import { type Estimated, estimateJob } from "../../swarm/estimate.js";
-import { openProject } from "../../swarm/project.js";
 import type { Wish } from "../../swarm/request.js";
-import { setScene } from "../../swarm/scene.js";
-import type { Estimate } from "../shapes.js";
 import { checkedText } from "./text.js";
 
 type WithFiles = RunOptions & { files: string[] };
@@ -42,11 +38,4 @@ export function organize(driver: Driver, { report, ...options }: RunOptions & { 
 
 export function resume(driver: Driver, { run, ...options }: RunOptions & { run?: string }) {
   return resumeJob(driver, run, options);
-}
-
-export async function estimate(driver: Driver, { budget, ...job }: Estimated & RunOptions): Promise<Estimate> {
-  // Nothing is sent, so no key is needed to ask what a model would cost.
-  const scene = await setScene(openProject(driver), { needsEndpoint: false });
-  const { usd, tokens } = scene.settings.budget;
-  return { dry_run: true, ...(await estimateJob(scene, job)), cap: { usd, tokens, ...budget } };
 }

@@ -1,7 +1,7 @@
 import { type Anima, peersOf, route } from "../../org/org.js";
 import { type Invocation, openProject } from "../../swarm/project.js";
 import { Team } from "../../swarm/team.js";
-import type { OrgView } from "../shapes.js";
+import type { OrgView } from "../setup-table.js";
 
 const namesOf = (all: readonly { name: string }[]) => all.map(({ name }) => name);
 
