@@ -50,7 +50,7 @@ export function addressOf({ url, source }: QueueSetting): QueueAddress {
   if (!found) {
     throw new InputError(
       "invalid_queue",
-      `${source}: the queue's URL must look like redis://:PASSWORD@HOST:6379/0, or rediss://… for TLS. ` +
+      `${source}: the queue's URL must look like redis://:<password>@<host>:6379, or rediss://… for TLS. ` +
         "In a password, write any of # / ? % as %23 %2F %3F %25.",
     );
   }

@@ -17,7 +17,11 @@ export class Link {
   #trouble: unknown;
   #closed = false;
 
-  constructor(readonly address: QueueAddress) {
+  /** @param afterwards ends each fault's message */
+  constructor(
+    readonly address: QueueAddress,
+    private readonly afterwards = "",
+  ) {
     const { host, port, db, username, password, tls } = address;
     const connection = () =>
       new Redis({
@@ -38,6 +42,10 @@ export class Link {
         });
     this.commands = connection();
     this.listener = connection();
+  }
+
+  get isConnected(): boolean {
+    return this.commands.status === "ready";
   }
 
   /** Connects and listens, or throws a fault that says why not. */
@@ -67,34 +75,36 @@ export class Link {
 
   /** What went wrong, by default with the connection, and the next step. */
   fault(error: unknown = this.#trouble ?? "it does not answer"): Fault {
-    const { shown, password, tls } = this.address;
-    const cause = messageOf(error).replace(/(?: script: .*|\.)$/s, "");
+    const { address, afterwards } = this;
+    const { shown, password, tls } = address;
+    const said = messageOf(error).replace(/(?: script: .*|\.)$/s, "");
+    const cause = /RESP type|^Protocol error/.test(said) ? "something else answers there" : said;
     if (/^(?:WRONGPASS|NOAUTH|ERR invalid password)/.test(cause)) {
       return new InputError(
         "queue_password",
         `The queue at ${shown} ${password ? "refuses that user or password" : "needs a password"}. ` +
-          "Set ANIMAWORKS_QUEUE_URL to its whole URL, as in redis://:PASSWORD@HOST:6379.",
+          "Set ANIMAWORKS_QUEUE_URL to its whole URL, as in redis://:<password>@<host>:6379." +
+          afterwards,
       );
     }
     if (error instanceof Error && error.name === "ReplyError") {
       return new BlockedError(
         "queue_refused",
-        `The queue at ${shown} refused a command: ${cause}. Check its URL, and the server's memory and access rules.`,
+        `The queue at ${shown} refused a command: ${cause}. Check its URL, and the server's memory and access rules.${afterwards}`,
       );
     }
     const next = /cert/i.test(`${errno(error)} ${cause}`)
       ? "Use the host name in its certificate, and name a private CA's file in NODE_EXTRA_CA_CERTS"
-      : `Check the URL, that Redis or Valkey is up, and that this port ${tls ? "speaks" : "does not need"} TLS`;
+      : `Check the URL, and that Redis or Valkey listens there ${tls ? "with" : "without"} TLS`;
     return new BlockedError(
       "queue_unreachable",
-      `Cannot reach the queue at ${shown}: ${errno(error) ?? cause}. ${next}.`,
+      `Cannot reach the queue at ${shown}: ${errno(error) ?? cause}. ${next}.${afterwards}`,
     );
   }
 
   /** Gives the last commands a moment, as a server that is away would keep them waiting for good. */
   async close(goodbye: () => Promise<unknown>): Promise<void> {
-    if (this.commands.status === "ready")
-      await withinTime(GOODBYE_SECONDS, new AbortController().signal, goodbye).catch(() => {});
+    if (this.isConnected) await withinTime(GOODBYE_SECONDS, new AbortController().signal, goodbye).catch(() => {});
     this.#disconnect();
   }
 

@@ -10,7 +10,6 @@ import { capacityFor, offersFor, readRoster, whyUnserved } from "./roster.js";
 
 /** Time enough for a worker that is just starting, or is finding a restarted Redis. */
 const UNSERVED_BEATS = 6;
-const OUTAGE_NOTICE_BEATS = 4;
 const IDLE_NOTICE_BEATS = 10;
 
 export interface Terms {
@@ -19,6 +18,8 @@ export interface Terms {
   readonly signal: AbortSignal;
   /** Tells the user at once. It is no warning of the result, which must not depend on where the calls were made. */
   readonly notice: (message: string) => void;
+  /** What to do once a fault is mended. It ends the fault's message. */
+  readonly afterwards?: string;
   /** Hears how many calls the workers take at once. */
   readonly onCapacity?: (calls: number) => void;
 }
@@ -41,7 +42,7 @@ export class Dispatcher {
     address: QueueAddress,
     private readonly terms: Terms,
   ) {
-    this.#link = new Link(address);
+    this.#link = new Link(address, terms.afterwards);
     this.#outbox = new Outbox(this.#link, this.#id, (message) => this.#notice(message));
   }
 
@@ -102,8 +103,10 @@ export class Dispatcher {
           this.#unanswered = undefined;
         });
     } else if (++this.#unanswered >= OUTAGE_BEATS) this.#outbox.failAll(this.#link.fault());
-    else if (this.#unanswered === OUTAGE_NOTICE_BEATS)
-      this.terms.notice(`The queue at ${this.#link.address.shown} does not answer. Trying for a few seconds more.`);
+    else if (!this.#link.isConnected)
+      this.#notice(
+        `The connection to the queue at ${this.#link.address.shown} is lost. Trying for a few seconds more.`,
+      );
   }
 
   async #look(): Promise<void> {
@@ -136,6 +139,7 @@ export class Dispatcher {
   }
 
   #noWorker(model: string): Fault {
-    return new BlockedError("no_worker", whyUnserved(this.#roster, model, this.#link.address.shown));
+    const why = whyUnserved(this.#roster, model, this.#link.address.shown);
+    return new BlockedError("no_worker", why + (this.terms.afterwards ?? ""));
   }
 }

@@ -4,6 +4,8 @@ import type { Dispatcher, Terms } from "./dispatcher.js";
 import { withQueuePackages } from "./optional.js";
 import type { Narrowed } from "./protocol.js";
 
+type Opening = Omit<Terms, "models" | "timeoutSeconds">;
+
 /** The workers behind a queue, as one job sees them. Nothing of BullMQ is loaded until it is opened. */
 export class Fleet {
   readonly #models = new Set<string>();
@@ -39,11 +41,12 @@ export class Fleet {
   }
 
   /** Connects, if there is any target, and waits briefly until each has a worker. */
-  async open(terms: Pick<Terms, "signal" | "notice" | "onCapacity">): Promise<void> {
-    if (this.#models.size > 0) await (await this.connect(terms)).awaitWorkers();
+  async open(terms: Opening): Promise<void> {
+    const afterwards = " Then `animaworks resume` continues the run.";
+    if (this.#models.size > 0) await (await this.connect({ ...terms, afterwards })).awaitWorkers();
   }
 
-  async connect(terms: Pick<Terms, "signal" | "notice" | "onCapacity">): Promise<Dispatcher> {
+  async connect(terms: Opening): Promise<Dispatcher> {
     const { address, timeoutSeconds } = this;
     const { Dispatcher } = await withQueuePackages(() => import("./dispatcher.js"));
     terms.signal.throwIfAborted();

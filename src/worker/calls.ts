@@ -8,9 +8,6 @@ import { openaiModel } from "../model/openai.js";
 import { CallJob, channelOf, Envelope, JOB_VERSION, type Narrowed, type Note } from "../queue/protocol.js";
 import { clip } from "../text/strings.js";
 
-/** Each job brings its own time limit, so the client must have none. */
-const NO_LIMIT_SECONDS = Number.POSITIVE_INFINITY;
-
 export type Outcome = Extract<Note, { type: "reply" | "failure" }>;
 
 /** One worker's calls to one model. All that it takes from a job is the request and its time limit. */
@@ -25,7 +22,7 @@ export class Calls {
     model: string,
     endpoint: Endpoint,
   ) {
-    const call = openaiModel(endpoint, NO_LIMIT_SECONDS, ({ tools, format }) => {
+    const call = openaiModel(endpoint, ({ tools, format }) => {
       this.#narrowed = { tools: tools ?? this.#narrowed.tools, format: format ?? this.#narrowed.format };
     });
     this.target = { name: model, endpoint: publicUrl(endpoint), call };

@@ -4,7 +4,6 @@ import { Link } from "../queue/connection.js";
 import { BEAT_MS, OUTAGE_BEATS, STOP_CHANNEL } from "../queue/protocol.js";
 import { type Service, Station } from "./station.js";
 
-const OUTAGE_NOTICE_BEATS = 2;
 const DRAIN_POLL_MS = 20;
 
 export interface Working {
@@ -44,17 +43,20 @@ export async function startWorker(
 
   let missed = 0;
   let isBeating = false;
+  let hasWarned = false;
   let trouble: unknown;
   const timer = setInterval(async () => {
-    if (++missed === OUTAGE_NOTICE_BEATS + 1) service.warn(`${link.fault(trouble).message} Still trying.`);
+    const isFailing = ++missed > OUTAGE_BEATS || !link.isConnected || trouble !== undefined;
+    if (isFailing && !hasWarned) service.warn(`${link.fault(trouble).message} Still trying.`);
+    hasWarned ||= isFailing;
     // By now their runs have given up, and no stop could reach these calls.
     if (missed > OUTAGE_BEATS) stopCalls();
     if (isBeating) return;
     isBeating = true;
     try {
       await Promise.all([link.listener.ping(), ...stations.map((station) => station.beat())]);
-      if (missed > OUTAGE_NOTICE_BEATS) service.warn(`The queue at ${address.shown} answers again.`);
-      [missed, trouble] = [0, undefined];
+      if (hasWarned) service.warn(`The queue at ${address.shown} answers again.`);
+      [missed, trouble, hasWarned] = [0, undefined, false];
     } catch (error) {
       trouble = error;
     } finally {
@@ -72,7 +74,7 @@ export async function startWorker(
         isDrained = true;
       });
       // With Redis away BullMQ never finishes closing, and only a call in flight is worth waiting for.
-      while (!isDrained && missed <= (busy() > 0 ? OUTAGE_BEATS : OUTAGE_NOTICE_BEATS)) await sleep(DRAIN_POLL_MS);
+      while (!isDrained && missed <= OUTAGE_BEATS && (link.isConnected || busy() > 0)) await sleep(DRAIN_POLL_MS);
       clearInterval(timer);
       await link.close(() => Promise.all(stations.map((station) => station.withdraw())));
     },
