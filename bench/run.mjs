@@ -10,6 +10,7 @@ import { markdown, newReport } from "./support/report.mjs";
 /** Each is the default export of NAME/bench.mjs, and is called with a report and the options. */
 const SUITES = {
   swarm: { about: "10 to 10,000 agents, beside the peers", byDefault: true, peers: true },
+  workers: { about: "4 workers against 1, and outages; needs Valkey or Redis" },
   review: { about: "the rules on 1,000 and 10,000 stories" },
   log: { about: "verify, why and an append at a million events" },
   http: { about: "the daemon under 50 clients; needs Linux" },
