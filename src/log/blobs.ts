@@ -14,6 +14,11 @@ function blobPath(log: string, hash: string): string {
   return join(dirname(log), "blobs", `${hash}.json`);
 }
 
+/** Tells from an event's JSON, so that the fields of a small one need not be measured. */
+export function mayHaveLargeFields(json: string): boolean {
+  return json.length > MAX_INLINE || json.includes('"$blob"');
+}
+
 export function storeLargeFields(log: string, payload: Payload): Payload {
   return mapFields(payload, (value) => {
     const json = JSON.stringify(value);

@@ -2,17 +2,9 @@ import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import { BrokenLogError, messageOf, writeFault } from "../errors.js";
 import { syncFolder, writeWhole } from "./atomic.js";
-import { storeLargeFields, withLargeFields } from "./blobs.js";
+import { mayHaveLargeFields, storeLargeFields, withLargeFields } from "./blobs.js";
 import { Chain, parseEvent, readHead, writeHead } from "./chain.js";
-import {
-  asStored,
-  type Draft,
-  hashEvent,
-  LOG_FORMAT_VERSION,
-  type LogEvent,
-  timestampOf,
-  wellFormedJson,
-} from "./event.js";
+import { type Draft, hashEvent, LOG_FORMAT_VERSION, type LogEvent, timestampOf, wellFormedJson } from "./event.js";
 import { newId } from "./ids.js";
 import { type Line, readLines } from "./lines.js";
 import { acquire } from "./lock.js";
@@ -142,24 +134,24 @@ export class Journal<State> {
 
   #seal(draft: Draft, lines: string[]): LogEvent {
     const first = this.#chain.count === 0;
-    const json = wellFormedJson(first ? { ...draft.payload, format_version: LOG_FORMAT_VERSION } : draft.payload);
-    // Parsed again so that the state holds just what a later reader will find.
-    const payload: LogEvent["payload"] = JSON.parse(json);
-    const fields = {
+    let json = wellFormedJson({
       id: draft.id ?? newId(),
       type: draft.type,
       timestamp: timestampOf(new Date()),
       run_id: draft.run_id ?? this.options.runId ?? null,
-      task_id: asStored(draft.task_id ?? null),
-      actor: asStored(draft.actor),
-      payload: storeLargeFields(this.path, payload),
+      task_id: draft.task_id ?? null,
+      actor: draft.actor,
+      payload: first ? { ...draft.payload, format_version: LOG_FORMAT_VERSION } : draft.payload,
       prev_hash: this.#chain.hash,
-      parents: asStored([...(draft.parents ?? [])]),
-    };
-    const stored = { ...fields, hash: hashEvent(fields) };
-    lines.push(`${JSON.stringify(stored)}\n`);
-    this.#chain.advance(stored);
-    const event = { ...stored, payload };
+      parents: draft.parents ?? [],
+    });
+    // Parsed again so that the state holds just what a later reader will find.
+    const event: LogEvent = JSON.parse(json);
+    const stored = mayHaveLargeFields(json) ? { ...event, payload: storeLargeFields(this.path, event.payload) } : event;
+    if (stored !== event) json = JSON.stringify(stored);
+    event.hash = hashEvent(stored);
+    lines.push(`${json.slice(0, -1)},"hash":"${event.hash}"}\n`);
+    this.#chain.advance(event);
     this.#state = this.fold.evolve(this.#state, event);
     return event;
   }

@@ -43,9 +43,16 @@ function cleaned({ text, finish, usage, echo, tool_calls }: ModelReply): ModelRe
 function maskJsonText(text: string): string {
   const value = parseOrUndefined(text);
   if (value === undefined) return maskSecrets(text);
-  const masked = JSON.stringify(maskDeep(value));
-  const inside = masked === JSON.stringify(value) ? text : masked;
+  // Most replies hold none, and one search of all their strings shows that.
+  const strings = stringsIn(value).join("\n");
+  const inside = maskSecrets(strings) === strings ? text : JSON.stringify(maskDeep(value));
   // A secret may also be known by its key, as in {"password": "…"}.
   const whole = maskSecrets(inside);
-  return parseOrUndefined(whole) === undefined ? inside : whole;
+  return whole === inside || parseOrUndefined(whole) === undefined ? inside : whole;
+}
+
+function stringsIn(value: unknown, found: string[] = []): string[] {
+  if (typeof value === "string") found.push(value);
+  else if (typeof value === "object" && value) for (const inner of Object.values(value)) stringsIn(inner, found);
+  return found;
 }

@@ -1,7 +1,7 @@
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
-import { writeWhole } from "../log/atomic.js";
+import { writeLightly } from "../log/atomic.js";
 import type { ModelReply } from "./model.js";
 
 const Echo = z.record(z.string(), z.unknown()).optional();
@@ -25,6 +25,7 @@ export class Cache {
 
   get(hash: string): ModelReply | undefined {
     const path = join(this.folder, `${hash}.json`);
+    if (!existsSync(path)) return undefined;
     try {
       const { reply } = Entry.parse(JSON.parse(readFileSync(path, "utf8")));
       return this.believes(path) ? reply : undefined;
@@ -34,6 +35,6 @@ export class Cache {
   }
 
   set(hash: string, { usage: _usage, ...reply }: ModelReply): void {
-    writeWhole(join(this.folder, `${hash}.json`), JSON.stringify({ version: 1, reply }));
+    writeLightly(join(this.folder, `${hash}.json`), JSON.stringify({ version: 1, reply }));
   }
 }

@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Settings } from "../config/settings.js";
 import { sha256 } from "../text/strings.js";
 import { attempt } from "./attempt.js";
@@ -26,6 +25,14 @@ export interface Terms {
   readonly purse?: Purse;
   /** Asks for a stream. Called as each attempt begins, since a retry starts the text again. */
   readonly listen?: () => OnText;
+}
+
+interface Order extends Terms {
+  readonly key: string;
+  readonly target: Target;
+  readonly request: ModelRequest;
+  /** The size of the request as JSON. */
+  readonly bytes: number;
 }
 
 export interface Call extends Recorded<ModelReply> {
@@ -58,6 +65,11 @@ export class Caller {
     this.#throttle.resize(concurrency);
   }
 
+  /** Begins a turn when its calls will soon have room. */
+  admit<T>(turn: () => Promise<T>): Promise<T> {
+    return this.#throttle.admit(turn);
+  }
+
   tariff(target: Target): Promise<Tariff> {
     const tariff = this.#tariffs.get(target) ?? tariffOf(target, this.settings.prices);
     this.#tariffs.set(target, tariff);
@@ -67,11 +79,12 @@ export class Caller {
   /** Throws a `ModelError` or a `BudgetError` when no reply can be had. */
   async call(key: string, target: Target, request: ModelRequest, terms: Terms): Promise<Call> {
     const { cause } = terms;
-    const content = sha256(JSON.stringify(request));
+    const json = Buffer.from(JSON.stringify(request));
+    const [content, bytes] = [sha256(json), json.length];
     const cacheKey = sha256(target.endpoint + content);
     const answer = async (): Promise<Answer> => {
       const reply = this.cache.get(cacheKey);
-      return reply ? { reply } : this.recorder.waiting(() => this.#persist(key, target, request, terms));
+      return reply ? { reply } : this.recorder.waiting(() => this.#persist({ ...terms, key, target, request, bytes }));
     };
     const { value, ...step } = await this.recorder.step(key, content, answer, {
       ...cause,
@@ -87,12 +100,12 @@ export class Caller {
     return { ...step, value: value.reply, cached: !value.bill, keep };
   }
 
-  async #persist(key: string, target: Target, request: ModelRequest, terms: Terms): Promise<Answer> {
+  async #persist(order: Order): Promise<Answer> {
     let successes = this.#throttle.successes;
     for (let failures = 0; ; ) {
       const backoff = FIRST_BACKOFF_MS * 2 ** failures * (0.75 + Math.random() / 2);
       try {
-        return await this.#throttle.run(() => this.#attempt(key, target, request, terms, backoff));
+        return await this.#throttle.run(() => this.#attempt(order, backoff));
       } catch (error) {
         if (!(error instanceof ModelError) || error.kind === "permanent") throw error;
         const asked = error.retryAfterMs ?? 0;
@@ -106,20 +119,20 @@ export class Caller {
         if (error.kind !== "rate_limit" || successes === this.#throttle.successes) failures++;
         successes = this.#throttle.successes;
         if (failures === MAX_ATTEMPTS) throw new ModelError("permanent", `${error.message}; tried ${failures} times`);
-        await sleep(Math.max(asked, backoff), undefined, { signal: this.recorder.signal });
+        await this.#throttle.rest(Math.max(asked, backoff));
       }
     }
   }
 
-  async #attempt(key: string, target: Target, request: ModelRequest, terms: Terms, backoff: number): Promise<Answer> {
-    const { cause, purse = this.budget, listen } = terms;
+  async #attempt(order: Order, backoff: number): Promise<Answer> {
+    const { key, target, request, bytes, cause, purse = this.budget, listen } = order;
     const tariff = await this.tariff(target);
-    const amountOf = (usage: TokenUsage): Amount => ({
+    const amountOf = (usage: TokenUsage, usd = tariff.cost(usage)): Amount => ({
       tokens: usage.input_tokens + usage.output_tokens,
-      usd: tariff.cost(usage) ?? 0,
+      usd: usd ?? 0,
     });
     // No tokenizer makes more than one token of a byte, and the JSON around the text stands in for the chat template.
-    const limit = { input_tokens: Buffer.byteLength(JSON.stringify(request)), output_tokens: request.max_tokens };
+    const limit = { input_tokens: bytes, output_tokens: request.max_tokens };
     const input_tokens = estimateTokens(requestText(request));
     // What a call that never answers is taken to have cost.
     const ifLost = amountOf({ input_tokens, output_tokens: Math.ceil(request.max_tokens / 8) });
@@ -156,13 +169,16 @@ export class Caller {
       }
       this.#throttle.speedUp();
       const { usage: told, ...reply } = outcome;
-      const output_tokens = estimateTokens(reply.text + JSON.stringify(reply.tool_calls ?? ""));
-      const usage = told ?? { input_tokens, output_tokens };
-      spent = amountOf(usage);
+      const usage = told ?? {
+        input_tokens,
+        output_tokens: estimateTokens(reply.text + JSON.stringify(reply.tool_calls ?? "")),
+      };
+      const usd = tariff.cost(usage);
+      spent = amountOf(usage, usd);
       const over = (side: keyof TokenUsage) => (usage[side] > limit[side] ? usage[side] : 0);
       const excess = { input_tokens: over("input_tokens"), output_tokens: over("output_tokens") };
       this.#excess.set(target, larger(excess, this.#excess.get(target)));
-      return { reply, bill: { ...usage, usd: tariff.cost(usage), estimated: !told, request: event } };
+      return { reply, bill: { ...usage, usd, estimated: !told, request: event } };
     } finally {
       settle(spent);
     }

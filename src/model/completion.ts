@@ -6,7 +6,12 @@ import { estimateTokens, ModelError, type ModelReply, type ModelRequest, request
 /** Reads what Chat Completions servers really send, as opposed to what the protocol promises. */
 
 const Count = z.number().nonnegative().optional().catch(undefined);
-const Text = z.string().catch("");
+// A default besides the catch, which would first build an error for each field that is left out.
+const Text = z
+  .string()
+  .nullish()
+  .catch("")
+  .transform((text) => text ?? "");
 
 const WireCall = z.looseObject({
   id: Text,
@@ -22,7 +27,11 @@ const Completion = z.object({
         .looseObject({
           content: z.unknown().optional(),
           refusal: Text,
-          tool_calls: z.array(WireCall).catch([]),
+          tool_calls: z
+            .array(WireCall)
+            .nullish()
+            .catch([])
+            .transform((calls) => calls ?? []),
         })
         .nullish(),
     }),

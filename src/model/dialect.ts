@@ -1,5 +1,8 @@
 import type { Message, ModelRequest } from "./model.js";
+import { remembered } from "./remembered.js";
 import { wireSchema } from "./wire-schema.js";
+
+const onWire = remembered(wireSchema);
 
 /** What one server and model accept. It starts as the widest common form, and narrows as 400s name what they refuse. */
 export interface Dialect {
@@ -34,12 +37,12 @@ export function bodyOf(request: ModelRequest, dialect: Dialect): Record<string, 
   if (request.tools && dialect.tools !== "no") {
     body.tools = request.tools.map((tool) => ({
       type: "function",
-      function: { ...tool, parameters: wireSchema(tool.parameters).schema },
+      function: { ...tool, parameters: onWire(tool.parameters).schema },
     }));
     if (dialect.tools === "without_reasoning") body.reasoning_effort = "none";
   }
   if (request.schema && dialect.format !== "none") {
-    const json_schema = { name: request.schema.name, ...wireSchema(request.schema.schema) };
+    const json_schema = { name: request.schema.name, ...onWire(request.schema.schema) };
     body.response_format =
       dialect.format === "json_schema" ? { type: "json_schema", json_schema } : { type: "json_object" };
     if (dialect.requireParameters) body.provider = { require_parameters: true };

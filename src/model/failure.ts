@@ -32,7 +32,7 @@ export function failureOf(given: number, error: unknown, retryAfterMs?: number):
   const noCredit = /insufficient_quota|billing_hard_limit|credit balance|insufficient.(?:credit|balance)/i.test(detail);
   // Gemini answers a wrong key with 400.
   const status = noCredit ? 402 : given === 400 && /api.key.(?:not.valid|invalid)/i.test(detail) ? 401 : given;
-  const next = NEXT_STEPS[status];
+  const next = status >= 300 && status < 400 ? "Check the base URL" : NEXT_STEPS[status];
   const message = `HTTP ${given}: ${describe(error)}${next ? ` (${next})` : ""}`;
   const passing = status === 408 || status === 409 || status >= 500;
   const kind = status === 429 ? "rate_limit" : passing ? "transient" : "permanent";

@@ -11,12 +11,8 @@ const NOTHING = { input_tokens: 0, output_tokens: 0 };
 const CUT = "the server cut the prompt to fit its context";
 
 /** One model on any OpenAI-compatible server. `onNarrow` hears each thing that the server turns out to refuse. */
-export function openaiModel(
-  endpoint: Endpoint,
-  timeoutSeconds: number,
-  onNarrow: (change: Partial<Dialect>) => void,
-): Model {
-  const post = postTo(endpoint, timeoutSeconds);
+export function openaiModel(endpoint: Endpoint, onNarrow: (change: Partial<Dialect>) => void): Model {
+  const post = postTo(endpoint);
   let dialect = firstDialect(endpoint.url);
   let probe: Promise<TokenUsage | undefined> | undefined;
 

@@ -18,12 +18,16 @@ export async function tariffOf({ name, endpoint }: Target, prices: Settings["pri
     return { cost, contextTokens: undefined };
   }
   const { calcPrice } = await import("@pydantic/genai-prices");
-  const listed = ({ input_tokens, output_tokens }: TokenUsage) =>
-    calcPrice({ input_tokens, output_tokens }, name, { providerApiUrl: endpoint }) ??
-    (HOSTED_ONLY.test(name) ? calcPrice({ input_tokens, output_tokens }, name.replace(/^.*\//, "")) : null);
-  const known = listed({ input_tokens: 1, output_tokens: 1 });
+  const probe = { input_tokens: 1, output_tokens: 1 };
+  const known =
+    calcPrice(probe, name, { providerApiUrl: endpoint }) ??
+    (HOSTED_ONLY.test(name) ? calcPrice(probe, name.replace(/^.*\//, "")) : null);
+  if (!known) return { cost: () => null, contextTokens: undefined };
+  // A list of this one model, as searching the whole list for each call costs more than making the call.
+  const provider = { ...known.provider, models: [{ ...known.model, match: { equals: "it" } }] };
   return {
-    cost: (usage) => (known ? (listed(usage)?.total_price ?? null) : null),
-    contextTokens: known?.model.context_window,
+    cost: ({ input_tokens, output_tokens }) =>
+      calcPrice({ input_tokens, output_tokens }, "it", { provider })?.total_price ?? null,
+    contextTokens: known.model.context_window,
   };
 }

@@ -26,6 +26,8 @@ export type Outcome =
 export interface OpenTask {
   /** For the steps of this task. */
   readonly cause: Required<Cause>;
+  /** The id of its first `task.created`. */
+  readonly created: string;
   readonly retries: number;
   /** Set if it has failed too often to be tried again. */
   readonly refusal: string | undefined;
@@ -71,6 +73,7 @@ async function takeUp(run: Run, spec: TaskSpec, known: Task | undefined): Promis
   if (!task) throw new Error(`The task ${key} was logged but is not in the state.`);
   return {
     cause: { actor: to, task_id, parents: [task.created] },
+    created: task.created,
     retries: task.retries,
     refusal:
       task.state === "failed" ? `${task.error}; given up after ${MAX_RETRIES} retries (Start a new run)` : undefined,

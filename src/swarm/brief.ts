@@ -1,6 +1,7 @@
 import * as z from "zod";
 import type { Parsed } from "../model/json-reply.js";
 import { estimateTokens, type JsonSchema } from "../model/model.js";
+import { remembered } from "../model/remembered.js";
 import type { Fact, FactDraft } from "../reduce/shapes.js";
 import { maskSecrets } from "../text/secrets.js";
 import { clip, groupBy } from "../text/strings.js";
@@ -35,6 +36,19 @@ export function replyShape<Answer>(name: string, shape: z.ZodType<Answer>): Repl
       const parsed = shape.safeParse(data);
       if (parsed.success) return { value: parsed.data };
       return { errors: parsed.error.issues.map(({ path, message }) => `${path.join(".") || "the reply"}: ${message}`) };
+    },
+  };
+}
+
+/** For a brief that many animas share. */
+export function renderedOnce<Item, Answer>(brief: Brief<Item, Answer>): Brief<Item, Answer> {
+  const textsOf = remembered((_items: readonly Item[]) => new Map<number, string>());
+  return {
+    ...brief,
+    render(items, background) {
+      const text = textsOf(items).get(background) ?? brief.render(items, background);
+      textsOf(items).set(background, text);
+      return text;
     },
   };
 }

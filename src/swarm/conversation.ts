@@ -1,7 +1,15 @@
 import type { Call, Terms } from "../model/caller.js";
 import { jsonIn } from "../model/json-reply.js";
-import { type Message, ModelError, type ModelReply, type ModelRequest, type Target } from "../model/model.js";
+import {
+  type JsonSchema,
+  type Message,
+  ModelError,
+  type ModelReply,
+  type ModelRequest,
+  type Target,
+} from "../model/model.js";
 import type { Cause } from "../model/recorder.js";
+import { remembered } from "../model/remembered.js";
 import type { OpenTask } from "../run/task.js";
 import type { Say } from "../text/locale.js";
 import { clip } from "../text/strings.js";
@@ -84,14 +92,15 @@ export interface Answered<Answer> {
 const MAX_ASKS = 3;
 const CUT_OFF = "The reply was cut off at its length limit.";
 
+const schemaText = remembered(({ $schema: _draft, ...schema }: JsonSchema) => JSON.stringify(schema));
+
 /** The schema goes in the prompt too, for the servers that ignore `response_format`. */
 export function askFor(shape: ReplyShape<unknown>, say: Say): string {
-  const { $schema: _draft, ...schema } = shape.schema;
   const words = say(
     "Answer now, with one JSON object that fits this schema:",
     "次のスキーマに合う JSON オブジェクトを 1 つだけ返してください:",
   );
-  return `${words}\n${JSON.stringify(schema)}`;
+  return `${words}\n${schemaText(shape.schema)}`;
 }
 
 // Some chat templates refuse two user messages in a row.

@@ -18,7 +18,7 @@ export interface Gathered extends Handed {
 }
 
 /**
- * Lets every part work at once, and reduces their envelopes up the chart: each supervisor joins what its subordinates
+ * Lets the parts work side by side, and reduces their envelopes up the chart: each supervisor joins what its subordinates
  * hand over as soon as they are done. Several tops are joined at an implicit root.
  */
 export async function fanOut(
@@ -27,7 +27,7 @@ export async function fanOut(
   parts: readonly Part[],
   work: (part: Part) => Promise<Handoff>,
 ): Promise<Gathered> {
-  const turns = parts.map((part) => ({ part, handoff: work(part) }));
+  const turns = parts.map((part) => ({ part, handoff: job.caller.admit(() => work(part)) }));
   const ownTurns = groupBy(turns, ({ part }) => part.anima);
   const handedUp = new Map<Anima, Promise<Handed>>();
 

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { writeFault } from "../errors.js";
-import { writeWhole } from "../log/atomic.js";
+import { writeLightly, writeWhole } from "../log/atomic.js";
 import { aspectOfAgent, type SwarmKind } from "../reduce/envelope.js";
 import type { Source } from "../reduce/shapes.js";
 import type { ReportContext } from "../report/context.js";
@@ -51,7 +51,10 @@ export async function publish(job: Job, outcome: Outcome, gate: string | undefin
   for (const { name, type } of outcome.authored?.reports ?? []) if (type !== "change") keepEdits(job, name);
   // The run's own copies come first, so that a disk too full for them leaves the top as it was.
   for (const folder of [work.path("runs", run.id), work.folder]) {
-    for (const { name, text, type } of reports) writeWhole(join(folder, name), text, { durable: type !== undefined });
+    for (const { name, text, type } of reports) {
+      if (type === undefined) writeLightly(join(folder, name), text);
+      else writeWhole(join(folder, name), text, { durable: true });
+    }
     if (outcome.explored) removePagesBut(folder, PAGE_FOLDERS.explorer, names);
     if (outcome.reviewed) removePagesBut(folder, PAGE_FOLDERS.reviewer, names);
   }

@@ -2,11 +2,12 @@ import * as z from "zod";
 import { runReviewRules } from "../checks/review/index.js";
 import { runPatternRule } from "../checks/review/patterns.js";
 import { oneOf } from "../config/keys.js";
+import { remembered } from "../model/remembered.js";
 import { CATEGORIES, Evidence, type Fact, type FindingDraft, ReturnPhase, Severity } from "../reduce/shapes.js";
 import { maskedLines, type SourceFile } from "../repo/cite.js";
 import { maskDeep } from "../text/secrets.js";
 import { groupBy, sha256 } from "../text/strings.js";
-import { dataBlock, digestBlock, factLines, replyShape } from "./brief.js";
+import { type Brief, dataBlock, digestBlock, factLines, renderedOnce, replyShape } from "./brief.js";
 import { checkEvidence, type Handoff, handOver } from "./handoff.js";
 import { comparesPairs, pairRows, renderPairs } from "./pairs.js";
 import type { Requirements } from "./requirements.js";
@@ -60,8 +61,50 @@ export function reviewing(
   const rowsOfFile = remembered((file: SourceFile) => rowsOf(file, starts.get(file)));
   const digestOf = remembered((file: SourceFile) => sha256(file.path + file.text));
   const factsDigest = sha256(JSON.stringify(facts));
-  const shapeOf = remembered((role: Role) => replyShape("reviewer_reply", replyOf(role)));
-  const rowsFor = remembered((role: Role) => subjects.filesFor(role).flatMap(rowsOfFile));
+  // Animas that share a role find the same, and are asked the same.
+  const sharedBy = remembered((_role: Role): { found?: FindingDraft[]; brief?: Brief<Row, Reply> } => ({}));
+
+  function runRules(names: readonly string[], role: Role): FindingDraft[] {
+    const files = new Set(subjects.filesFor(role));
+    const documents = subjects.documents.filter(({ file }) => files.has(file));
+    const declared = role.declared.filter((rule) => names.includes(rule.name));
+    const builtIn = names.filter((name) => !declared.some((rule) => rule.name === name));
+    const drafts = [
+      ...runReviewRules(builtIn, { documents, facts, say }, Object.keys(settings.rules)),
+      ...declared.flatMap((rule) => runPatternRule(rule, [...files], say)),
+    ];
+    return maskDeep(drafts).map((draft) => ({
+      ...draft,
+      severity: Severity.safeParse(settings.rules[draft.rule]).data ?? draft.severity,
+    }));
+  }
+
+  function briefOf(found: readonly FindingDraft[], role: Role): Brief<Row, Reply> {
+    const shape = replyShape("reviewer_reply", replyOf(role));
+    return {
+      items: subjects.filesFor(role).flatMap(rowsOfFile),
+      seam: (row) => row.seam,
+      across: (shards) => (comparesPairs(role) ? pairRows(subjects.documents, shards, found) : []),
+      render(items, background) {
+        if (items[0]?.pair !== undefined) return renderPairs(items, say);
+        const files = groupBy(items, (row) => row.path);
+        const isShown = ({ evidence: [place] }: FindingDraft) => {
+          const shown = files.get(place?.path ?? "");
+          return place && shown && place.line >= shown[0].line && place.line <= (shown.at(-1)?.line ?? 0);
+        };
+        const remarks = found.filter(isShown).map((it) => `${it.severity} ${it.evidence[0]?.path}: ${it.description}`);
+        return [
+          ...digestBlock("facts about the code", known, background / 2),
+          ...[...files].map(([path, lines]) =>
+            dataBlock(path, lines.map((row) => `${row.line}| ${row.text}`).join("\n")),
+          ),
+          ...digestBlock("findings of the rules", remarks, background / 2),
+        ].join("\n\n");
+      },
+      reply: () => shape,
+    };
+  }
+
   return {
     phase: "review",
     input: remembered((role: Role) => {
@@ -69,55 +112,15 @@ export function reviewing(
       return sha256(JSON.stringify([subjects.filesFor(role).map(digestOf), factsDigest, declared, settings.rules]));
     }),
     rules(names, role) {
-      const files = new Set(subjects.filesFor(role));
-      const documents = subjects.documents.filter(({ file }) => files.has(file));
-      const declared = role.declared.filter((rule) => names.includes(rule.name));
-      const builtIn = names.filter((name) => !declared.some((rule) => rule.name === name));
-      const drafts = [
-        ...runReviewRules(builtIn, { documents, facts, say }, Object.keys(settings.rules)),
-        ...declared.flatMap((rule) => runPatternRule(rule, [...files], say)),
-      ];
-      return maskDeep(drafts).map((draft) => ({
-        ...draft,
-        severity: Severity.safeParse(settings.rules[draft.rule]).data ?? draft.severity,
-      }));
+      const shared = sharedBy(role);
+      shared.found ??= runRules(names, role);
+      return shared.found;
     },
     brief(found, { role }) {
-      return {
-        items: rowsFor(role),
-        seam: (row) => row.seam,
-        across: (shards) => (comparesPairs(role) ? pairRows(subjects.documents, shards, found) : []),
-        render(items, background) {
-          if (items[0]?.pair !== undefined) return renderPairs(items, say);
-          const files = groupBy(items, (row) => row.path);
-          const isShown = ({ evidence: [place] }: FindingDraft) => {
-            const shown = files.get(place?.path ?? "");
-            return place && shown && place.line >= shown[0].line && place.line <= (shown.at(-1)?.line ?? 0);
-          };
-          const remarks = found
-            .filter(isShown)
-            .map((it) => `${it.severity} ${it.evidence[0]?.path}: ${it.description}`);
-          return [
-            ...digestBlock("facts about the code", known, background / 2),
-            ...[...files].map(([path, lines]) =>
-              dataBlock(path, lines.map((row) => `${row.line}| ${row.text}`).join("\n")),
-            ),
-            ...digestBlock("findings of the rules", remarks, background / 2),
-          ].join("\n\n");
-        },
-        reply: () => shapeOf(role),
-      };
+      const shared = sharedBy(role);
+      shared.brief ??= renderedOnce(briefOf(found, role));
+      return shared.brief;
     },
-  };
-}
-
-/** Thousands of animas may share a role, and many roles a file. */
-function remembered<Key, Value>(make: (key: Key) => Value): (key: Key) => Value {
-  const made = new Map<Key, Value>();
-  return (key) => {
-    const value = made.get(key) ?? make(key);
-    made.set(key, value);
-    return value;
   };
 }
 

@@ -50,9 +50,7 @@ export function findTargets<Who extends Served>(
     // The client is loaded by the first call, which a cached or resumed run never makes.
     let model: Promise<Model> | undefined;
     const call: Model = async (request, signal, onText) => {
-      model ??= import("../model/openai.js").then(({ openaiModel }) =>
-        openaiModel(endpoint, settings.calls.timeout_seconds, onNarrow),
-      );
+      model ??= import("../model/openai.js").then(({ openaiModel }) => openaiModel(endpoint, onNarrow));
       return (await model)(request, signal, onText);
     };
     return { name, endpoint: publicUrl(endpoint), call };

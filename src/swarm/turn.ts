@@ -54,10 +54,15 @@ export async function takeTurn<Found, Item, Answer>(
   });
   job.progress({ anima: anima.name, role: role.name, state: "working" });
 
-  const found = await ruleStep(job, `${key}/rules`, input, () => assignment.rules(rules, role), {
-    ...task.cause,
-    describe: () => ({ payload: { rules } }),
-  });
+  const doRules = () => assignment.rules(rules, role);
+  // With no rule to run there is nothing to record.
+  const found =
+    rules.length === 0
+      ? { value: await doRules(), event: task.created }
+      : await ruleStep(job, `${key}/rules`, input, doRules, {
+          ...task.cause,
+          describe: () => ({ payload: { rules } }),
+        });
   const { answers, failures }: Consulted<Item, Answer> =
     target && !task.refusal
       ? await consult(job, { part, target, task, key }, assignment.brief(found.value, part))

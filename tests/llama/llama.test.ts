@@ -49,7 +49,7 @@ describe.skipIf(!BINARY)("a real llama-server", { timeout: 300_000 }, () => {
   });
 
   const ask = (content, rest = {}, key = KEY) =>
-    openaiModel({ url, key, fromEnvironment: true }, 60, () => {})(
+    openaiModel({ url, key, fromEnvironment: true }, () => {})(
       { model: "tiny", messages: [{ role: "user", content }], max_tokens: 2000, ...rest },
       AbortSignal.timeout(60_000),
     );

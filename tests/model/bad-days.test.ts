@@ -94,7 +94,7 @@ describe("a 429", () => {
     ["nonsense", { "retry-after": "soon" }, {}, undefined],
   ])("may tell its wait in %s", async (_name, headers, error, retryAfterMs) => {
     const { url } = await modelServer(failing(429, error, headers));
-    const sent = postTo({ url }, 1)({ messages: [{ content: "" }] }, new AbortController().signal);
+    const sent = postTo({ url })({ messages: [{ content: "" }] }, new AbortController().signal);
     await expect(sent).rejects.toMatchObject({ kind: "rate_limit", retryAfterMs });
   });
 

@@ -1,4 +1,5 @@
-import { describe, expect, onTestFinished, test } from "vitest";
+import { Agent } from "undici";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { loadSettings } from "../../src/config/settings.js";
 import { headersFor } from "../../src/model/client.js";
 import { bodyOf, firstDialect } from "../../src/model/dialect.js";
@@ -44,15 +45,12 @@ describe("who serves an anima", () => {
     expect(own.calls[0].headers).not.toHaveProperty("authorization");
   });
 
-  test("may take longer than fetch's own limit, if the config allows it", async () => {
+  test("has no time limit but the config's, however slow it is", async () => {
     const { perform } = await swarm(undefined, { calls: { timeout_seconds: 900 } });
-    const slot = Symbol.for("undici.globalDispatcher.1");
-    new Response(); // Loads the dispatcher.
-    const [own, seen] = [globalThis[slot], []];
-    globalThis[slot] = { dispatch: (options, handler) => seen.push(options) && own.dispatch(options, handler) };
-    onTestFinished(() => void Reflect.set(globalThis, slot, own));
+    const dispatch = vi.spyOn(Agent.prototype, "dispatch");
+    onTestFinished(() => dispatch.mockRestore());
     expect(verdictOf(await perform("review"))).toBe("pass");
-    expect(seen).toMatchObject([{ headersTimeout: 0, bodyTimeout: 0 }]);
+    expect(dispatch.mock.calls).toMatchObject([[{ headersTimeout: 0, bodyTimeout: 0 }, {}]]);
   });
 });
 
