@@ -1,3 +1,4 @@
+import { randomBytes } from "node:crypto";
 import { hostname } from "node:os";
 import { resolve } from "node:path";
 import { addressOf } from "../config/queue.js";
@@ -30,7 +31,8 @@ interface Flags extends CommonFlags {
 export async function work(flags: Flags): Promise<number> {
   const { address, models, endpoint, concurrency, rate } = termsOf(flags);
   const { startWorker } = await withQueuePackages(() => import("../worker/worker.js"));
-  const name = `${hostname()}:${process.pid}`;
+  // Containers may share a host name, and all be process 1.
+  const name = `${hostname()}:${process.pid}:${randomBytes(2).toString("hex")}`;
   const tally = { reply: 0, failure: 0 };
   const warn = sparingly((message) => print(process.stderr, [`warning: ${oneLine(maskSecrets(message))}`]));
   const onOutcome = (model: string, outcome: Outcome) => {

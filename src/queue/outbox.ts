@@ -6,14 +6,15 @@ import type { Link } from "./connection.js";
 import {
   BEAT_MS,
   type CallJob,
+  channelOf,
   isWorkersFault,
-  LEASE_MS,
+  LOCK_MS,
   type Narrowed,
   Note,
   PREFIX,
   queueOf,
-  STOP_CHANNEL,
 } from "./protocol.js";
+import { absentOf } from "./roster.js";
 
 /** A job holds a prompt, so it expires unless its coordinator goes on renewing it. */
 const JOB_TTL_MS = 30_000;
@@ -46,6 +47,7 @@ export class Outbox {
   readonly #recalls = new Set<Promise<unknown>>();
   #serial = 0;
   #hasNews = false;
+  #absent: ReadonlySet<string> = new Set();
 
   constructor(
     private readonly link: Link,
@@ -79,7 +81,7 @@ export class Outbox {
     this.#hasNews = true;
     if (!sent) {
       // It was taken just as it was being recalled.
-      if (note?.type === "started") this.#track(this.link.commands.publish(STOP_CHANNEL, data.id));
+      if (note?.type === "started") this.#stop(note.worker, data.id);
     } else if (!note) {
       const next = "Run the same version of AnimaWorks on every machine";
       this.#fail(sent, new ModelError("lost", `a worker's answer cannot be read (${next})`));
@@ -97,21 +99,25 @@ export class Outbox {
     }
   }
 
-  /** Renews the jobs, and deals with those that Redis no longer has: it was restarted, or their worker died. */
+  /** Renews the jobs, and deals with those that were lost with their worker or with Redis. */
   async sweep(): Promise<void> {
     const out = [...this.#sent.values()].filter((sent) => sent.isAdded);
     const renewals = this.link.commands.pipeline();
     for (const sent of out) renewals.pexpire(this.#queueFor(sent).toKey(sent.id), JOB_TTL_MS);
-    const renewed = (await renewals.exec()) ?? [];
+    const workers = out.flatMap(({ taken }) => taken?.worker ?? []);
+    const [renewed, absent] = await Promise.all([renewals.exec(), absentOf(this.link.commands, workers)]);
+    // A worker that is absent only once may be reconnecting.
+    const dead = new Set([...absent].filter((worker) => this.#absent.has(worker)));
+    this.#absent = absent;
     // A worker answers before its job is removed, so any answer to a job that is gone arrives ahead of this.
     await this.link.listener.ping();
     for (const [i, sent] of out.entries()) {
       if (!this.#sent.has(sent.id)) continue;
       const { taken, job } = sent;
-      const isGone = renewed[i]?.[1] === 0;
+      const isGone = renewed?.[i]?.[1] === 0;
       if (!taken) {
         if (isGone) this.#add(sent);
-      } else if (isGone || ++taken.beats * BEAT_MS > job.timeout_seconds * 1000 + LEASE_MS) {
+      } else if (isGone || dead.has(taken.worker) || ++taken.beats * BEAT_MS > job.timeout_seconds * 1000 + LOCK_MS) {
         this.notice(`Calls to worker ${taken.worker} were lost, with it or with the queue. They are made again.`);
         this.#fail(sent, new ModelError("lost", `the call was lost on worker ${taken.worker}`));
       }
@@ -155,7 +161,11 @@ export class Outbox {
     if (!this.#sent.has(sent.id)) return;
     sent.settle({ error });
     this.#track(this.#queueFor(sent).remove(sent.id));
-    this.#track(this.link.commands.publish(STOP_CHANNEL, sent.id));
+    if (sent.taken) this.#stop(sent.taken.worker, sent.id);
+  }
+
+  #stop(worker: string, id: string): void {
+    this.#track(this.link.commands.publish(channelOf(worker), id));
   }
 
   /** Makes `close` wait for a command. If that fails, the workers still find that nobody listens. */

@@ -9,16 +9,19 @@ export const JOB_VERSION = 1;
 export const BEAT_MS = 500;
 /** How long Redis may be away before a run stops, and its workers drop their calls. */
 export const OUTAGE_BEATS = 16;
-/** A worker that has been silent for this long is taken for dead, and so are its calls. */
+/** A worker that has been silent for this long leaves the roster. */
 export const LEASE_MS = 4000;
+/** After this long its calls are given up too. That costs money, so a machine that only stumbles gets more time. */
+export const LOCK_MS = 10_000;
 
 export const PREFIX = "animaworks";
-/** Carries the ids of the jobs that nobody waits for any more. */
-export const STOP_CHANNEL = `${PREFIX}:stop`;
 
-/** A coordinator listens here for as long as it lives, so a job whose channel has no listener is not worth doing. */
-export function channelOf(coordinator: string): string {
-  return `${PREFIX}:to:${coordinator}`;
+/**
+ * Where a coordinator hears notes, and a worker the ids of jobs to stop. Each listens for as long as it lives, and Redis
+ * knows at once when a killed process no longer does.
+ */
+export function channelOf(name: string): string {
+  return `${PREFIX}:to:${name}`;
 }
 
 /** One queue for each model and version. BullMQ refuses a colon, which Ollama's names have. */

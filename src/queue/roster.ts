@@ -1,7 +1,7 @@
 /** Who serves what. Each offer is a key that expires unless it is renewed, so no machine's clock matters. */
 import type { Redis } from "ioredis";
 import { parseOrUndefined } from "../text/strings.js";
-import { JOB_VERSION, LEASE_MS, Offer, PREFIX, type Rate } from "./protocol.js";
+import { channelOf, JOB_VERSION, LEASE_MS, Offer, PREFIX, type Rate } from "./protocol.js";
 
 const ROSTER = `${PREFIX}:offers`;
 
@@ -24,6 +24,13 @@ export async function readRoster(redis: Redis): Promise<Offer[]> {
   const gone = keys.filter((_, i) => texts[i] === null);
   if (gone.length > 0) await redis.srem(ROSTER, gone);
   return texts.flatMap((text) => Offer.safeParse(parseOrUndefined(text ?? "")).data ?? []);
+}
+
+/** Those of these coordinators or workers that no longer listen. */
+export async function absentOf(redis: Redis, names: readonly string[]): Promise<Set<string>> {
+  const each = [...new Set(names)];
+  const counts = each.length > 0 ? await redis.pubsub("NUMSUB", ...each.map(channelOf)) : [];
+  return new Set(each.filter((_, i) => Number(counts[2 * i + 1]) === 0));
 }
 
 /** The offers that a job for this model can reach. */

@@ -6,6 +6,7 @@ import { HttpFailure } from "../model/failure.js";
 import { ModelError, type Target } from "../model/model.js";
 import { openaiModel } from "../model/openai.js";
 import { CallJob, channelOf, Envelope, JOB_VERSION, type Narrowed, type Note } from "../queue/protocol.js";
+import { absentOf } from "../queue/roster.js";
 import { clip } from "../text/strings.js";
 
 export type Outcome = Extract<Note, { type: "reply" | "failure" }>;
@@ -13,7 +14,7 @@ export type Outcome = Extract<Note, { type: "reply" | "failure" }>;
 /** One worker's calls to one model. All that it takes from a job is the request and its time limit. */
 export class Calls {
   readonly target: Target;
-  readonly #open = new Map<string, { readonly channel: string; readonly stop: AbortController }>();
+  readonly #open = new Map<string, { readonly coordinator: string; readonly stop: AbortController }>();
   #narrowed: Narrowed = {};
 
   constructor(
@@ -39,15 +40,15 @@ export class Calls {
   async make(id: string, data: unknown, react: (outcome: Outcome) => Promise<void>): Promise<void> {
     const envelope = Envelope.safeParse(data).data;
     if (!envelope) return;
-    const channel = channelOf(envelope.coordinator);
-    const tell = (note: Note) => this.redis.publish(channel, JSON.stringify({ id, ...note }));
+    const { version, coordinator } = envelope;
+    const tell = (note: Note) => this.redis.publish(channelOf(coordinator), JSON.stringify({ id, ...note }));
     const stop = new AbortController();
-    this.#open.set(id, { channel, stop });
+    this.#open.set(id, { coordinator, stop });
     try {
       const listeners = await tell({ type: "started", worker: this.worker });
       if (listeners === 0) return;
       const onText = (piece: string) => void tell({ type: "text", piece }).catch(() => {});
-      const outcome = await this.#outcomeOf(envelope.version, data, stop.signal, onText);
+      const outcome = await this.#outcomeOf(version, data, stop.signal, onText);
       await react(outcome);
       await tell(outcome);
     } catch (error) {
@@ -68,11 +69,11 @@ export class Calls {
   /** Ends the calls of coordinators that were killed, and so could not take their jobs back. */
   async stopOrphans(): Promise<void> {
     const open = [...this.#open.values()];
-    const channels = [...new Set(open.map(({ channel }) => channel))];
-    if (channels.length === 0) return;
-    const counts = await this.redis.pubsub("NUMSUB", ...channels);
-    const silent = new Set(channels.filter((_, i) => Number(counts[2 * i + 1]) === 0));
-    for (const { channel, stop } of open) if (silent.has(channel)) stop.abort();
+    const absent = await absentOf(
+      this.redis,
+      open.map(({ coordinator }) => coordinator),
+    );
+    for (const { coordinator, stop } of open) if (absent.has(coordinator)) stop.abort();
   }
 
   async #outcomeOf(version: number, data: unknown, signal: AbortSignal, onText: (piece: string) => void) {

@@ -4,7 +4,7 @@ import type { Redis } from "ioredis";
 import { FIRST_BACKOFF_MS, MAX_RETRY_AFTER_MS } from "../model/caller.js";
 import type { Endpoint } from "../model/endpoint.js";
 import type { Offer, Rate } from "../queue/protocol.js";
-import { BEAT_MS, isWorkersFault, JOB_VERSION, LEASE_MS, PREFIX, queueOf } from "../queue/protocol.js";
+import { BEAT_MS, isWorkersFault, JOB_VERSION, LOCK_MS, PREFIX, queueOf } from "../queue/protocol.js";
 import { announce, offersFor, readRoster, withdraw } from "../queue/roster.js";
 import { Calls, type Outcome } from "./calls.js";
 import { NO_RATE, SharedRate } from "./shared-rate.js";
@@ -13,6 +13,7 @@ const FIRST_REST_BEATS = 4;
 const MAX_REST_BEATS = 120;
 
 export interface Service {
+  /** No other worker may have it. */
   readonly name: string;
   readonly endpoint: Endpoint;
   /** Calls at once, for each model. */
@@ -52,7 +53,8 @@ export class Station {
         concurrency: service.concurrency,
         limiter: service.rate ?? NO_RATE,
         // At BullMQ's defaults, a dead worker's jobs stay stuck for a minute, and a restart of Redis costs 15 s.
-        lockDuration: LEASE_MS,
+        lockDuration: LOCK_MS,
+        lockRenewTime: LOCK_MS / 5,
         stalledInterval: BEAT_MS,
         runRetryDelay: BEAT_MS,
         maximumRateLimitDelay: 2 * BEAT_MS,

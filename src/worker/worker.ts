@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { QueueAddress } from "../config/queue.js";
 import { Link } from "../queue/connection.js";
-import { BEAT_MS, OUTAGE_BEATS, STOP_CHANNEL } from "../queue/protocol.js";
+import { BEAT_MS, channelOf, OUTAGE_BEATS } from "../queue/protocol.js";
 import { type Service, Station } from "./station.js";
 
 const DRAIN_POLL_MS = 20;
@@ -32,7 +32,7 @@ export async function startWorker(
   };
   const busy = () => stations.reduce((sum, { calls }) => sum + calls.size, 0);
 
-  await link.open(STOP_CHANNEL, stopCall, signal);
+  await link.open(channelOf(service.name), stopCall, signal);
   stations.push(...models.map((model) => new Station(link.commands, model, service)));
   try {
     await link.within(signal, () => Promise.all(stations.map((station) => station.start())));

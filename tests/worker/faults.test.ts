@@ -45,6 +45,22 @@ const OUTAGES = {
     await expectEachLoggedOnce(team, 3, 2);
   },
 
+  async "a worker freezes mid-call, as a machine without power does"() {
+    const [redis, stuck, server] = await Promise.all([queue(), modelServer(never), modelServer()]);
+    const { child } = await workerProcess(redis.url, stuck);
+    const team = coordinator(redis);
+    const run = team.perform("review");
+    await arrived(stuck, 1);
+    child.kill("SIGSTOP");
+    await redis.worker(server);
+    // Its lock runs out.
+    await redis.client.del(`${(await redis.jobs())[0]}:lock`);
+    expect(verdictOf(await run)).toBe("pass");
+    await expectEachLoggedOnce(team, 1, 1);
+    child.kill("SIGCONT");
+    await until(() => expect(stuck.load.now).toBe(0));
+  },
+
   async "Redis restarts and has lost every job"() {
     const team = await fleet(inTurn(never, never), { animas: reviewers(3), service: { concurrency: 2 } });
     const run = team.perform("review");
