@@ -118,7 +118,8 @@ export class Dispatcher {
       this.#unserved.set(model, beats);
       if (beats > UNSERVED_BEATS && models.has(model)) this.#outbox.failAll(this.#noWorker(model));
     }
-    this.#idle = isWaiting ? this.#idle + 1 : 0;
+    const isServed = [...models].every((model) => this.#unserved.get(model) === 0);
+    this.#idle = isWaiting && isServed ? this.#idle + 1 : 0;
     if (this.#idle === IDLE_NOTICE_BEATS) {
       this.#notice(
         "Calls are waiting for a worker: all are busy with other runs, stopping, or held by a rate limit. " +

@@ -118,7 +118,7 @@ export class Outbox {
       if (!taken) {
         if (isGone) this.#add(sent);
       } else if (isGone || dead.has(taken.worker) || ++taken.beats * BEAT_MS > job.timeout_seconds * 1000 + LOCK_MS) {
-        this.notice(`Calls to worker ${taken.worker} were lost, with it or with the queue. They are made again.`);
+        this.notice(`Calls on worker ${taken.worker} were lost, as it or the queue went down. Trying them again.`);
         this.#fail(sent, new ModelError("lost", `the call was lost on worker ${taken.worker}`));
       }
     }

@@ -19,7 +19,7 @@ export function reviewers(n) {
 export function isolate(env = {}) {
   const home = project();
   const names = ["BASE_URL", "API_KEY", "ORG_ID", "PROJECT_ID", "CUSTOM_HEADERS"].map((name) => `OPENAI_${name}`);
-  for (const name of [...names, "ANIMAWORKS_MODEL"]) vi.stubEnv(name, undefined);
+  for (const name of [...names, "ANIMAWORKS_MODEL", "ANIMAWORKS_QUEUE_URL"]) vi.stubEnv(name, undefined);
   for (const [name, value] of Object.entries({ HOME: home, USERPROFILE: home, ...env })) vi.stubEnv(name, value);
   onTestFinished(() => void vi.unstubAllEnvs());
 }

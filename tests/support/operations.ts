@@ -9,7 +9,7 @@ import { project } from "./project.js";
 export async function call(root, name, input = {}, { env = {}, ...flags } = {}) {
   const home = project();
   const clean = { HOME: home, USERPROFILE: home, OPENAI_API_KEY: "", OPENAI_BASE_URL: "", ANIMAWORKS_MODEL: "" };
-  for (const [key, value] of Object.entries({ ...clean, ...env })) vi.stubEnv(key, value);
+  for (const [key, value] of Object.entries({ ...clean, ANIMAWORKS_QUEUE_URL: "", ...env })) vi.stubEnv(key, value);
   onTestFinished(() => void vi.unstubAllEnvs());
   const operation = operations[name];
   const output = await operation.call({ root, warn: () => {}, ...flags }, { files: [], ...input });
