@@ -54,8 +54,11 @@ const { outputFiles } = await build({
   minifyWhitespace: true,
   // The first finds its grammars beside itself. The others are large, and few runs load them.
   external: ["@vscode/tree-sitter-wasm", "@modelcontextprotocol/sdk", "bullmq", "ioredis"],
-  // The same parser as ES modules, of which only the used parts are kept.
-  alias: { yaml: "./node_modules/yaml/browser/index.js" },
+  alias: {
+    // The same parser as ES modules, of which only the used parts are kept.
+    yaml: "./node_modules/yaml/browser/index.js",
+    entities: "./scripts/lazy-entities.mjs",
+  },
   write: false,
   logLevel: "warning",
 });

@@ -1,7 +1,7 @@
 /** The parts of an existing document that its findings touch, and the document once they are rewritten. */
 import * as z from "zod";
 import type { Document, Statement, Story } from "../spec/document.js";
-import { MARKDOWN } from "../spec/markdown.js";
+import { MARKDOWN } from "../spec/format.js";
 import { MASK, maskSecrets } from "../text/secrets.js";
 import { groupBy } from "../text/strings.js";
 import { namedIn, type Remark } from "./remarks.js";

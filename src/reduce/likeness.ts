@@ -1,4 +1,4 @@
-import { fold } from "../text/strings.js";
+import { allMatches, fold } from "../text/strings.js";
 import { rangeOf, rangesMeet } from "./versions.js";
 
 /** Words that any description of a fault may use, and that therefore tell no two faults apart. */
@@ -31,8 +31,8 @@ interface Wording {
 }
 
 function quotedIn(text: string): Set<string> {
-  const quotes = text.matchAll(/(?:["“「『`]|(?<![a-z])['‘])([^"“”「」『』`'‘’]{1,80})["”」』`'’]/g);
-  return new Set([...quotes].map((match) => match[1] ?? ""));
+  const quotes = allMatches(text, /(?:["“「『`]|(?<![a-z])['‘])([^"“”「」『』`'‘’]{1,80})["”」』`'’]/g);
+  return new Set(quotes.map((match) => match[1] ?? ""));
 }
 
 export function wordingOf(description: string): Wording {

@@ -1,5 +1,5 @@
 import type { Criterion } from "./document.js";
-import { CRITERION_ID, GAP, LEAD } from "./ids.js";
+import { CRITERION_ID, GAP } from "./ids.js";
 import {
   ASIDE,
   afterLabel,
@@ -10,10 +10,11 @@ import {
   kindOf,
   PLACEHOLDER,
 } from "./labels.js";
+import { opening } from "./opening.js";
 import { after, isItem, narrow, type Row, wording } from "./rows.js";
 import { stepOf, THEN } from "./steps.js";
 
-const ID = new RegExp(String.raw`${LEAD}(${CRITERION_ID}|\d{1,3}(?:\.\d{1,3}){1,3}(?=:(?!\d)))${GAP}`, "iu");
+const ID = opening(String.raw`(${CRITERION_ID}|\d{1,3}(?:\.\d{1,3}){1,3}(?=:(?!\d)))${GAP}`);
 const SCENARIO = /^(?:scenario(?: outline)?|シナリオ|场景)(?: ?[\d.]{1,8}[a-z]?)? ?(?:[:–—-] ?|$)/i;
 const DOTTED_NUMBER = /^\d{1,3}\.\d{1,3}\.? /;
 /** Bullets that markdown does not know. */

@@ -6,6 +6,8 @@ export const OWN_FORMAT = "animaworks";
 export const GHERKIN = "gherkin";
 export const CSV = "csv";
 
+export const MARKDOWN = /\.(?:md|markdown|mdx)$/i;
+
 type Sign = (stories: readonly Story[], headings: readonly string[]) => boolean;
 
 const hasId = (stories: readonly Story[], id: RegExp) => stories.some((story) => id.test(story.id ?? ""));

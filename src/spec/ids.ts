@@ -10,18 +10,25 @@ export const STORY_ID = `(?:(?:${STORY_WORD}|${REQUIREMENT_WORD})[ -]?#?${SERIAL
 export const CRITERION_ID = `AC(?:(?=[-_.\\d])${AREA}| ?#?)${SERIAL}`;
 export const REQUIREMENT_ID = `(?:NFR|FR|SC|REQ|BR|TR|CR|SR|PR(?=-)|SEC|PERF)(?=[-_.\\d])${AREA}${SERIAL}`;
 
-/** What may stand before an id (an emoji, a bracket), and between it and the words. */
-export const LEAD = String.raw`^[^\p{L}\p{N}]{0,8}`;
+/** What may stand between an id and the words. */
 export const GAP = String.raw`[\]】)]? ?(?:[:.|·–—-]{1,2} ?)?`;
 
 const STORY_PREFIX = new RegExp(`^(?:${STORY_WORD}|us)(?![a-z])`);
 const REQUIREMENT_PREFIX = new RegExp(`^(?:${REQUIREMENT_WORD})`);
 
+// Rule after rule asks for the keys of the same ids.
+const keys = new Map<string, string>();
+
 /** The same for every way of writing one id: `US-001`, `us1` and `User Story 1`. */
 export function idKey(id: string): string {
+  const known = keys.get(id);
+  if (known !== undefined) return known;
+  if (keys.size > 50_000) keys.clear();
   const parts = fold(id)
     .replace(STORY_PREFIX, "us ")
     .replace(REQUIREMENT_PREFIX, "requirement ")
     .match(/\d+|\p{L}+/gu);
-  return (parts ?? []).map((part) => part.replace(/^0+(?=\d)/, "")).join("-");
+  const key = (parts ?? []).map((part) => part.replace(/^0+(?=\d)/, "")).join("-");
+  keys.set(id, key);
+  return key;
 }

@@ -1,5 +1,5 @@
 import type { Criterion } from "./document.js";
-import { LEAD } from "./ids.js";
+import { type Opening, opening } from "./opening.js";
 import { after, type Row } from "./rows.js";
 
 /** The words that documents use to mark the parts of a story. Each pattern is for a row's `key`. */
@@ -7,8 +7,8 @@ import { after, type Row } from "./rows.js";
 export const NUMBERING = String.raw`(?:\d{1,3}(?:\.\d{1,3}){0,4}\.? )?`;
 
 /** Matches a label that stands alone or before a colon, with any note in brackets. */
-export function label(names: string): RegExp {
-  return new RegExp(String.raw`${LEAD}${NUMBERING}(?:${names})[\]】]?(?: ?\([^()]{0,80}\))? ?(?:: ?|$)`, "iu");
+export function label(names: string): Opening {
+  return opening(String.raw`${NUMBERING}(?:${names})[\]】]?(?: ?\([^()]{0,80}\))? ?(?:: ?|$)`);
 }
 
 export const CRITERIA_LABEL = label(
@@ -33,8 +33,9 @@ export const TELLING_LABEL = label(
 export const PLACEHOLDER = /^[^\p{L}\p{N}]{0,8}(?:tb[dc]|todo|none|n\/a|未定|(?:特に)?なし)?[^\p{L}\p{N}]{0,8}$/iu;
 
 /** Parts of a story that are neither its telling nor its criteria. */
-export const ASIDE =
-  /^[^\p{L}\p{N}]{0,8}(?:(?:technical|tech|implementation|dev|design) (?:notes?|details?|considerations?|requirements?|tasks?|guidance)|notes?|tasks?|subtasks?|depend(?:s on|enc(?:y|ies))|prerequisites?|block(?:s|ed by)|priority|why this priority|independent test|estimat(?:e|ion)|story points?|effort|status|traceability|related|references?|definition of done|out of scope|open questions?|rationale|business value|integration verification|技術[^:]{0,10}|実装[^:]{0,8}|備考|メモ|補足|注記|依存[^:]{0,6}|優先(?:度|順位)|見積も?り?|タスク(?:分解|一覧)?|関連[^:]{0,10}|トレーサビリティ)(?: ?[(/][^:]{0,40})? ?(?::|$)/iu;
+export const ASIDE = opening(
+  /(?:(?:technical|tech|implementation|dev|design) (?:notes?|details?|considerations?|requirements?|tasks?|guidance)|notes?|tasks?|subtasks?|depend(?:s on|enc(?:y|ies))|prerequisites?|block(?:s|ed by)|priority|why this priority|independent test|estimat(?:e|ion)|story points?|effort|status|traceability|related|references?|definition of done|out of scope|open questions?|rationale|business value|integration verification|技術[^:]{0,10}|実装[^:]{0,8}|備考|メモ|補足|注記|依存[^:]{0,6}|優先(?:度|順位)|見積も?り?|タスク(?:分解|一覧)?|関連[^:]{0,10}|トレーサビリティ)(?: ?[(/][^:]{0,40})? ?(?::|$)/iu,
+);
 
 const KINDS: readonly [NonNullable<Criterion["kind"]>, RegExp][] = [
   ["normal", /^(?:normal|happy|success|positive|正常系?)/i],
@@ -53,7 +54,7 @@ export function kindOf(words: string): Criterion["kind"] {
 }
 
 /** What follows a label on its line, or `undefined` if the row does not start with it. */
-export function afterLabel(row: Row, pattern: RegExp): Row | undefined {
+export function afterLabel(row: Row, pattern: Opening): Row | undefined {
   const match = row.kind === "heading" || row.kind === "text" ? pattern.exec(row.key) : null;
   return match ? after(row, match[0].length) : undefined;
 }

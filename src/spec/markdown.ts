@@ -1,14 +1,13 @@
 import type { SourceFile } from "../repo/cite.js";
 import type { Document } from "./document.js";
-import { markdownFormat } from "./format.js";
+import { MARKDOWN, markdownFormat } from "./format.js";
 import { markLists } from "./lists.js";
+import { markdownRows } from "./markup.js";
 import { plainRows } from "./plain.js";
-import { headingsAbove, markdownRows } from "./rows.js";
+import { headingsAbove } from "./rows.js";
 import { readStatements } from "./statements.js";
 import { readStories } from "./stories.js";
 import { findUnread } from "./unread.js";
-
-export const MARKDOWN = /\.(?:md|markdown|mdx)$/i;
 
 /** Markdown or plain text. Never throws. */
 export function readMarkdown(file: SourceFile): Document {

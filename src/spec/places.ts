@@ -1,4 +1,5 @@
 import { CRITERIA_LABEL, isLabel, label } from "./labels.js";
+import { opening, SIGNS_AND_NUMBERS } from "./opening.js";
 import type { Row } from "./rows.js";
 
 const NON_FUNCTIONAL =
@@ -13,14 +14,16 @@ const CAPTION = label("(?:non[- ]?)?functional(?: requirements)?|nfrs?|非?機�
 const COMMENTARY =
   /\b(?:coverage(?: map)?$|traceability|mapping$|matrix$|checklist|change ?log|(?:revision|change|version) history|clarifications?|open questions|out of scope|non-goals|glossary|key entities|assumptions|table of contents|references|removed|renamed)|^(?:for ai generation|section requirements|personas|decision log|ペルソナ|決定事項ログ)$|^仮定|トレーサビリティ|対応表|変更履歴|未解決|用語|スコープ外|非ゴール|目次/i;
 /** What coding agents and reviewers write into a story's file. */
-const WORK_NOTES =
-  /^[^\p{L}]{0,12}(?:dev(?:eloper)? (?:notes?|agent record|context|guardrails)|qa results|completed work|completion notes|debug log|(?:nfr|risk) assessment|senior developer review|tasks ?\/ ?subtasks|next steps|(?:library|file structure|project structure)\b.{0,20} requirements$)/iu;
+const WORK_NOTES = opening(
+  /(?:dev(?:eloper)? (?:notes?|agent record|context|guardrails)|qa results|completed work|completion notes|debug log|(?:nfr|risk) assessment|senior developer review|tasks ?\/ ?subtasks|next steps|(?:library|file structure|project structure)\b.{0,20} requirements$)/iu,
+  SIGNS_AND_NUMBERS,
+);
 
 /** What follows is the name of a feature, and says nothing of the sections below. */
 const NAMED_TITLE = /^(?:requirements|要件定義書): ./i;
 
 /** These close a story's file, so whatever follows them was appended by a later hand. */
-const RECORD = /^[^\p{L}]{0,12}(?:dev agent record|qa results)$/iu;
+const RECORD = opening(/(?:dev agent record|qa results)$/iu, SIGNS_AND_NUMBERS);
 
 /** What the headings above a row say about it. */
 export interface Place {

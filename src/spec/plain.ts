@@ -1,4 +1,5 @@
-import { narrow, type Row, tidy, toRow } from "./rows.js";
+import { tidy, toRow } from "./markup.js";
+import { narrow, type Row } from "./rows.js";
 
 const MARKER = /^(?:([-*•・●◦▪–]{1,4})(?!\*)|\(?\d{1,6}[.)](?!\d)|\d{1,6}(?=\t)|[①-⑳])/;
 const BROKEN_OFF = /(?:,|、| (?:the|an?|of|and|or|that|shall|must|should|will|be|its|their))$/i;

@@ -1,4 +1,4 @@
-import { uniqueBy } from "../text/strings.js";
+import { allMatches, uniqueBy } from "../text/strings.js";
 import type { Reference } from "./document.js";
 import { idKey, STORY_ID } from "./ids.js";
 import { isLabel } from "./labels.js";
@@ -20,12 +20,12 @@ export function readReferences(body: readonly Row[], ownId: string | null): Refe
     if (row.kind === "code") continue;
     if (row.opens && !(isItem(row) && row.level > listLevel)) listType = undefined;
     const key = row.cells ? row.cells.map((cell) => `${cell.header}: ${cell.text}`).join(" | ") : row.key;
-    const cues = [...key.matchAll(CUE)];
+    const cues = allMatches(key, CUE);
     let next = 0;
     let type = listType;
     let isField = false;
     let from = 0;
-    for (const id of key.matchAll(ID)) {
+    for (const id of allMatches(key, ID)) {
       for (let cue = cues[next]; cue && cue.index < id.index; cue = cues[++next]) {
         type = DENIAL.test(key.slice(Math.max(0, cue.index - 12), cue.index)) ? undefined : typeOf(cue);
         from = cue.index + cue[0].length;

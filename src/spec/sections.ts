@@ -1,5 +1,6 @@
-import { GAP, idKey, LEAD, REQUIREMENT_ID, STORY_ID } from "./ids.js";
+import { GAP, idKey, REQUIREMENT_ID, STORY_ID } from "./ids.js";
 import { ASIDE, headsMoreCriteria, isCriteriaLabel, NUMBERING, TELLING_LABEL } from "./labels.js";
+import { opening, SIGNS_AND_NUMBERS } from "./opening.js";
 import { after, isItem, type Row } from "./rows.js";
 import { type Telling, tellingAt } from "./telling.js";
 
@@ -19,19 +20,18 @@ export interface Section {
 
 /** A story's file may put its epic first in the title. */
 const EPIC = String.raw`(?:epic \d{1,3}(?::[^:]{1,80})? [-–—] (?=story \d))?`;
-const NUMBERED = new RegExp(`${LEAD}${NUMBERING}${EPIC}(?:(?:user )?story:? (?=US))?(${STORY_ID})${GAP}`, "iu");
-const UNNUMBERED = new RegExp(
-  `${LEAD}${NUMBERING}(?:requirement|(?:user )?story|要件|(?:ユーザー?)?ストーリー?) ?: ?(?=.)`,
-  "iu",
-);
-const OTHER_ID = new RegExp(
-  String.raw`${LEAD}(?:story )?(${REQUIREMENT_ID}|[a-z]{1,10}(?:\d{1,3}[a-z]{1,4}(?=-)|\d{0,3})(?:-[a-z]{1,10}){0,2}[-.]?\d{1,6}(?:[.-]\d{1,4}){0,3}[a-z]?(?![a-z\d]))${GAP}`,
-  "iu",
+const NUMBERED = opening(`${NUMBERING}${EPIC}(?:(?:user )?story:? (?=US))?(${STORY_ID})${GAP}`);
+const UNNUMBERED = opening(`${NUMBERING}(?:requirement|(?:user )?story|要件|(?:ユーザー?)?ストーリー?) ?: ?(?=.)`);
+const OTHER_ID = opening(
+  String.raw`(?:story )?(${REQUIREMENT_ID}|[a-z]{1,10}(?:\d{1,3}[a-z]{1,4}(?=-)|\d{0,3})(?:-[a-z]{1,10}){0,2}[-.]?\d{1,6}(?:[.-]\d{1,4}){0,3}[a-z]?(?![a-z\d]))${GAP}`,
 );
 const GROUP =
   /\b(?:stories|epics?|overview|introduction|background|backlog|personas?)\b|^\W{0,4}(?:[\d.]{1,8} )?requirements$|エピック|ストーリー一覧|概要|背景/i;
 const PRIMARY = /^primary user (?:stor(?:y|ies)|journeys?)$/i;
-const STORY_LIST = /^[^\p{L}]{0,12}(?:(?:epics? (?:and|&) )?(?:user )?stories|(?:ユーザー?)?ストーリー?(?:一覧)?):?$/iu;
+const STORY_LIST = opening(
+  /(?:(?:epics? (?:and|&) )?(?:user )?stories|(?:ユーザー?)?ストーリー?(?:一覧)?):?$/iu,
+  SIGNS_AND_NUMBERS,
+);
 const DROPPED = /^(?:removed|renamed) requirements$/i;
 
 /** Splits a document into the stretches that may each be a story, in order and without overlap. */

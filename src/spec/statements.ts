@@ -1,16 +1,16 @@
 import type { Statement, Story } from "./document.js";
-import { GAP, idKey, LEAD, REQUIREMENT_ID } from "./ids.js";
+import { GAP, idKey, REQUIREMENT_ID } from "./ids.js";
 import { isLabel, PLACEHOLDER } from "./labels.js";
 import { OBLIGATION, STOP } from "./lists.js";
+import { opening } from "./opening.js";
 import { isCaption, type Place, placesOf } from "./places.js";
 import { after, isItem, type Row, wording } from "./rows.js";
 import { idInCell, statedIn } from "./tables.js";
 
-const ID = new RegExp(`${LEAD}(${REQUIREMENT_ID})${GAP}`, "iu");
+const ID = opening(`(${REQUIREMENT_ID})${GAP}`);
 /** Any other id counts only under a requirements heading, or before a "shall". */
-const OTHER_ID = new RegExp(
-  String.raw`${LEAD}([A-Z]{1,8}(?:-[A-Z]{1,10}){0,2}-?\d{1,6}(?:[.-]\d{1,4}){0,3}[a-z]?)(?:(?:[\]:]|\.(?!\d)) ?| [-–—] | (?=(?:The|An?|All|Each|Users?|System|When|If) ))`,
-  "u",
+const OTHER_ID = opening(
+  /([A-Z]{1,8}(?:-[A-Z]{1,10}){0,2}-?\d{1,6}(?:[.-]\d{1,4}){0,3}[a-z]?)(?:(?:[\]:]|\.(?!\d)) ?| [-–—] | (?=(?:The|An?|All|Each|Users?|System|When|If) ))/u,
 );
 /** "Should" and "will" oblige only where the product or its user is the subject. */
 const PRODUCT_SHOULD =

@@ -1,10 +1,13 @@
 /** Stories and statements that are rows of a markdown table. */
+
 import { clip } from "../text/strings.js";
 import { readCriteria } from "./criteria.js";
 import type { Story } from "./document.js";
 import { CRITERIA_LABEL, PRIORITY_LABEL } from "./labels.js";
+import { toRow } from "./markup.js";
+import type { Opening } from "./opening.js";
 import { readReferences } from "./references.js";
-import { after, narrow, type Row, textOf, toRow, wording } from "./rows.js";
+import { after, narrow, type Row, textOf, wording } from "./rows.js";
 import { MAX_TITLE, resemblesTelling, type Telling, tellingAt } from "./telling.js";
 
 const STORY_COLUMN = /^(?:user )?stor(?:y|ies)$|^(?:ユーザー?)?ストーリー?$/i;
@@ -21,7 +24,7 @@ export function storyInTable(row: Row): Story | undefined {
   const telling =
     tellingInColumns(row) ?? cells.map((cell) => tellingAt(cell.rows, 0)).find(Boolean) ?? partOfTelling(row);
   if (!telling) return undefined;
-  const under = (header: RegExp) => cells.find((cell) => header.test(cell.header));
+  const under = (header: Opening) => cells.find((cell) => header.test(cell.header));
   const first = narrow(cells[0]?.text ?? "");
   const id = telling.id ?? (/^[a-z][\w.-]{0,30}\d[a-z]?$/i.test(first) ? first : null);
   const told = wording(telling.rows, row.line);

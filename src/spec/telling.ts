@@ -1,5 +1,6 @@
-import { GAP, LEAD } from "./ids.js";
+import { GAP } from "./ids.js";
 import { ASIDE, afterLabel, isCriteriaLabel, isLabel, TELLING_LABEL } from "./labels.js";
+import { opening } from "./opening.js";
 import { after, isItem, type Row } from "./rows.js";
 import { stepOf } from "./steps.js";
 
@@ -12,9 +13,8 @@ export interface Telling {
 /** A story without a title is named by this much of its telling. */
 export const MAX_TITLE = 80;
 
-const ID = new RegExp(
-  String.raw`${LEAD}((?:user story|story|ストーリー?) ?#?\d[\d.-]{0,10}(?<![.-])|[a-z]{1,8}(?:-[a-z]{1,10})?[-_]?\d{1,6}(?:[.-]\d{1,4}){0,3}[a-z]?)(?![a-z\d])${GAP}`,
-  "iu",
+const ID = opening(
+  String.raw`((?:user story|story|ストーリー?) ?#?\d[\d.-]{0,10}(?<![.-])|[a-z]{1,8}(?:-[a-z]{1,10})?[-_]?\d{1,6}(?:[.-]\d{1,4}){0,3}[a-z]?)(?![a-z\d])${GAP}`,
 );
 const PREFIX = String.raw`^(?:[^:]{1,80}: ?|\([^()]{1,20}\) ?|(?:\[[^[\]]{0,30}\] ?){1,4}|\d{1,3}(?:\.\d{1,3}){0,3}\.? |[^\p{L}\p{N}]{1,4})?`;
 const NO_ROLE =

@@ -8,7 +8,7 @@ import { productFiles, scopeOf } from "../repo/scope.js";
 import { type Shard, shardFinder } from "../repo/shards.js";
 import { maskDeep } from "../text/secrets.js";
 import { listSome } from "../text/strings.js";
-import { dataBlock, digestBlock, factLines, replyShape } from "./brief.js";
+import { dataBlock, digestBlock, factLines, type ReplyShape, replyShape } from "./brief.js";
 import { checkEvidence, type Handoff, handOver } from "./handoff.js";
 import type { Scene } from "./scene.js";
 import { outline } from "./tools/list-files.js";
@@ -27,7 +27,6 @@ const Reply = z.object({
   open_questions: z.array(z.string()).default([]),
 });
 type Reply = z.infer<typeof Reply>;
-const REPLY = replyShape("explorer_reply", Reply);
 
 /** A run that an earlier release logged has no `gaps`. */
 type Found = Omit<Explored, "gaps"> & Partial<Explored>;
@@ -37,13 +36,15 @@ export function exploring({ repo, say }: Scene, cache?: ExploreCache): Assignmen
   const explore = createExplorer(repo, say, cache);
   const stamp = repo.stamp();
   let shards: Shard[] | undefined;
+  let reply: ReplyShape<Reply> | undefined;
   return {
     phase: "explore",
     input: () => stamp,
     rules: async (names) => maskDeep(await explore(names)),
     brief({ facts }) {
       shards ??= scopeOf(repo).shards;
-      const shardOf = shardFinder(shards);
+      reply ??= replyShape("explorer_reply", Reply);
+      const [shape, shardOf] = [reply, shardFinder(shards)];
       return {
         items: shards.length > 1 ? shards : [],
         maxItems: 1,
@@ -62,7 +63,7 @@ export function exploring({ repo, say }: Scene, cache?: ExploreCache): Assignmen
             ...digestBlock("facts found by the rules", factLines(own), background),
           ].join("\n\n");
         },
-        reply: () => REPLY,
+        reply: () => shape,
       };
     },
   };

@@ -1,10 +1,10 @@
 import { resolve } from "node:path";
 import { Backlog } from "../backlog/backlog.js";
+import { MAP_ONLY_RULES } from "../checks/explore/index.js";
 import { InputError } from "../errors.js";
 import { bundleOf, join } from "../reduce/bundle.js";
 import { withDoubts, withKeptFacts, withKeptFindings } from "../reduce/carry.js";
 import type { Envelope, SwarmKind } from "../reduce/envelope.js";
-import { outsideEnvelopes } from "../reduce/outside/envelopes.js";
 import type { Fact } from "../reduce/shapes.js";
 import { modeOf } from "../repo/scope.js";
 import { MB, readText } from "../text/file.js";
@@ -14,14 +14,13 @@ import { parseData } from "../text/yaml.js";
 import { accept, acceptedReview } from "./accept.js";
 import type { Authored } from "./author/outcome.js";
 import { readBaseline } from "./baseline-file.js";
-import { withBranch } from "./branch.js";
 import { lastModelWork } from "./kept.js";
 import type { Explored, Organized, Reviewed } from "./phases.js";
 import { explore, organize, propose, review, settleExplorers, settleReviewers } from "./phases.js";
 import { draftsStories, type JobRequest } from "./request.js";
 import type { Job, Scene } from "./scene.js";
 import { loadSubjects, type Subjects } from "./subjects.js";
-import { type Asked, prepareTasks } from "./tasks/ask.js";
+import type { Asked } from "./tasks/ask.js";
 
 /** What a job came to. Each part that is present gets its report. */
 export interface Outcome {
@@ -42,7 +41,7 @@ export async function prepareJob(scene: Scene, request: JobRequest): Promise<(jo
     case "ask":
     case "chat":
     case "mail": {
-      const work = prepareTasks(scene, request);
+      const work = (await import("./tasks/ask.js")).prepareTasks(scene, request);
       return async (job) => ({ asked: await work(job) });
     }
     case "explore":
@@ -68,7 +67,7 @@ export async function prepareJob(scene: Scene, request: JobRequest): Promise<(jo
     }
     case "aggregate": {
       const inputs = request.files.map((shown) => ({ shown, data: readData(scene, shown) }));
-      const envelopes = outsideEnvelopes(inputs);
+      const envelopes = (await import("../reduce/outside/envelopes.js")).outsideEnvelopes(inputs);
       return (job) => aggregate(job, envelopes);
     }
     case "organize": {
@@ -83,13 +82,16 @@ export async function subjectsOf(scene: Scene, named: readonly string[] = [], si
   // Only to refuse a broken baseline before anything is spent.
   readBaseline(scene.work);
   const subjects = await loadSubjects(scene, named);
-  return since === undefined ? subjects : withBranch(scene, subjects, since);
+  return since === undefined ? subjects : (await import("./branch.js")).withBranch(scene, subjects, since);
 }
 
 /** What a review alone compares the requirements with. No model is paid for it, and the map's report stays as it is. */
 async function factsByRules(job: Job, { documents, branch }: Subjects): Promise<readonly Fact[]> {
   if (documents.length === 0 || branch?.changed.length === 0 || modeOf(job.repo) === "greenfield") return [];
-  return (await explore({ ...job, targets: new Map(), progress: () => {} })).result.facts;
+  // A model is shown facts of every kind.
+  const needless = job.targets.size > 0 ? [] : MAP_ONLY_RULES.map((name) => [name, "off"] as const);
+  const settings = { ...job.settings, rules: { ...job.settings.rules, ...Object.fromEntries(needless) } };
+  return (await explore({ ...job, settings, targets: new Map(), progress: () => {} })).result.facts;
 }
 
 /** The standing job: map the code, review the requirements, propose changes to the plan. */

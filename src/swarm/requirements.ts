@@ -5,7 +5,7 @@ import { type SourceFile, sourceFile } from "../repo/cite.js";
 import { Repo, relativePath } from "../repo/repo.js";
 import type { Document } from "../spec/document.js";
 import { findRequirements, ignoredPlaces, mayBeChapter, mayBeOutline } from "../spec/find.js";
-import { MARKDOWN } from "../spec/markdown.js";
+import { MARKDOWN } from "../spec/format.js";
 import { nothingRead, takenAsContext, takenAsReports, unreadWarnings } from "../spec/messages.js";
 import { readDocument } from "../spec/read.js";
 import { isReport } from "../spec/reports.js";

@@ -2,6 +2,7 @@
  * Finds likely secrets, so that none reaches a prompt, a log or a report. A long repetition either ends its pattern or
  * cannot hold a second start of it, which keeps the time linear; the finer tests are made in code.
  */
+import { allMatches } from "./strings.js";
 
 const TOKENS = [
   /sk-(?=[\w-]{0,200}[\dA-Z])[\w-]{16,}/,
@@ -88,7 +89,7 @@ function isCode(value: string, { 0: whole, index, input }: RegExpExecArray): boo
 
 /** From each header that key data follows to its footer, or else to the last line of that data. */
 function privateKeys(text: string): Span[] {
-  return [...text.matchAll(KEY_START)].flatMap(({ 0: header, index }): Span[] => {
+  return allMatches(text, KEY_START).flatMap(({ 0: header, index }): Span[] => {
     const from = index + header.length;
     const dashes = text.indexOf("-----", from);
     const body = text.slice(from, dashes < 0 ? undefined : dashes);
@@ -109,7 +110,7 @@ function secretSpans(text: string): Span[] {
     }
   }
   for (const [pattern, isSecret] of FINDERS) {
-    for (const match of text.matchAll(pattern)) {
+    for (const match of allMatches(text, pattern)) {
       const span = match.indices?.slice(1).find(Boolean);
       if (span && isSecret(text.slice(...span), match)) spans.push(span);
     }

@@ -19,7 +19,22 @@ export function clip(text: string, max: number): string {
 
 /** Evens out width, letter case and white space, for comparing what people wrote. */
 export function fold(text: string): string {
-  return text.normalize("NFKC").toLowerCase().replace(/\s+/g, " ").trim();
+  const even = /[^ -~]/.test(text) ? text.normalize("NFKC") : text;
+  return even
+    .toLowerCase()
+    .replace(/\s{2,}|[^\S ]/g, " ")
+    .trim();
+}
+
+/** As `matchAll`, which copies its pattern at each call: for a long pattern, that costs more than the search. */
+export function allMatches(text: string, pattern: RegExp): RegExpExecArray[] {
+  const matches: RegExpExecArray[] = [];
+  pattern.lastIndex = 0;
+  for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
+    if (!pattern.global || match[0] === "") throw new Error(`${pattern} must be global, and match no empty text.`);
+    matches.push(match);
+  }
+  return matches;
 }
 
 /** The candidate that `word` is likely a misspelling of. */

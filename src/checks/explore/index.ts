@@ -53,6 +53,12 @@ const RULES = new Map<string, () => Promise<Rule>>([
 
 export const EXPLORE_RULES: readonly string[] = [...RULES.keys()];
 
+/** These find no endpoint, page, entity or limit, which are all that the review's rules and report look at. */
+export const MAP_ONLY_RULES: readonly string[] = [
+  ...["services", "queues", "env-vars", "ui-libraries", "safeguards"],
+  ...["languages", "manifests", "commands", "stated-versions", "broken-files"],
+];
+
 export function createExplorer(repo: Repo, say: Say, cache?: ExploreCache) {
   return createRunner(RULES, repo, say, cache);
 }

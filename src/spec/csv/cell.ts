@@ -1,6 +1,7 @@
 /** The text of one cell as rows: plain lines, markdown or Jira's wiki markup, with lists on one line or on many. */
 import { afterLabel, CRITERIA_LABEL, isCriteriaLabel, isLabel } from "../labels.js";
-import { narrow, type Row, tidy, toRow } from "../rows.js";
+import { tidy, toRow } from "../markup.js";
+import { narrow, type Row } from "../rows.js";
 import { stepOf } from "../steps.js";
 
 const MARKER = /^(?:([*#]{1,6}|[-–—+]{1,4}) |[•・●◦▪]|(\(?\d{1,3}[.)](?!\d)|[①-⑳])|(?=\[[ xX]\] )|-(?=\p{L}))/u;

@@ -4,7 +4,7 @@ import type { SourceFile } from "../../repo/cite.js";
 import type { Say } from "../../text/locale.js";
 import { maskSecrets } from "../../text/secrets.js";
 import { clip, fold, oneLine } from "../../text/strings.js";
-import { tidy } from "../rows.js";
+import { tidy } from "../markup.js";
 
 export type Feature = NonNullable<ReturnType<Parser<unknown>["parse"]>["feature"]>;
 export type Scenario = NonNullable<Feature["children"][number]["scenario"]>;

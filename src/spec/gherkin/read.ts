@@ -2,14 +2,16 @@ import type { SourceFile } from "../../repo/cite.js";
 import type { Say } from "../../text/locale.js";
 import type { Criterion, Document, Prose, Story, Unread } from "../document.js";
 import { GHERKIN } from "../format.js";
-import { GAP, LEAD, STORY_ID } from "../ids.js";
+import { GAP, STORY_ID } from "../ids.js";
+import { toRow } from "../markup.js";
+import { opening } from "../opening.js";
 import { readReferences } from "../references.js";
-import { narrow, toRow, wording } from "../rows.js";
+import { narrow, wording } from "../rows.js";
 import { type Step, stepOf } from "../steps.js";
 import { tellingIn } from "../telling.js";
 import { type Feature, parseFeature, type Scenario, scenariosOf } from "./parse.js";
 
-const ID = new RegExp(`${LEAD}(${STORY_ID})${GAP}`, "iu");
+const ID = opening(`(${STORY_ID})${GAP}`);
 const STEPS: Readonly<Record<string, Step>> = { Context: "given", Action: "when", Outcome: "then" };
 
 /** The feature is the story, and each scenario or outline a criterion. */

@@ -2,8 +2,7 @@
 import { remarksOf, type SendBack } from "../../draft/remarks.js";
 import { isCounted } from "../../reduce/gate.js";
 import type { Fact } from "../../reduce/shapes.js";
-import { CSV } from "../../spec/format.js";
-import { MARKDOWN } from "../../spec/markdown.js";
+import { CSV, MARKDOWN } from "../../spec/format.js";
 import { maskSecrets } from "../../text/secrets.js";
 import { listSome } from "../../text/strings.js";
 import { acceptedReview } from "../accept.js";

@@ -38,8 +38,17 @@ export function defineTool<Args>(
   args: z.ZodType<Args>,
   run: (args: Args, context: ToolContext) => string | Promise<string>,
 ): Tool {
+  let schema: ToolSpec["parameters"] | undefined;
   return {
-    spec: { name, description, parameters: z.toJSONSchema(args, { io: "input" }) },
+    spec: {
+      name,
+      description,
+      // A run by rules alone never asks for it.
+      get parameters() {
+        schema ??= z.toJSONSchema(args, { io: "input" });
+        return schema;
+      },
+    },
     run(given, context) {
       const parsed = args.safeParse(given);
       return parsed.success ? run(parsed.data, context) : `Error: ${z.prettifyError(parsed.error)}`;
