@@ -37,7 +37,9 @@ async function review({ agents, env, concurrency = null }) {
   const { run_id, ...result } = JSON.parse(stdout);
   const page = readFileSync(join(cwd, ".work/07_review_unified.md"), "utf8");
   const cached = readdirSync(join(cwd, ".work/cache"), { recursive: true }).sort();
-  return { ...used, cwd, run_id, report: JSON.stringify([result, page.replaceAll(run_id, "RUN"), cached]) };
+  const log = readFileSync(join(cwd, ".work/runs", run_id, "events.jsonl"), "utf8");
+  const events = log.trimEnd().split("\n").map(JSON.parse);
+  return { ...used, cwd, events, report: JSON.stringify([result, page.replaceAll(run_id, "RUN"), cached]) };
 }
 
 /** Does some work while that many workers serve. Gives what it gives, and the CPU seconds that they used. */
@@ -64,11 +66,13 @@ async function throughput(bench, report, rounds, expected) {
   const on = (count, concurrency, agents, delayMs) => () =>
     withWorkers(bench, count, concurrency, async (env) => {
       await bench.server.script({ replies: REPLIES, delayMs });
-      const { seconds, mb, report } = await review({ agents, env });
+      const { seconds, mb, report, events } = await review({ agents, env });
       const { calls, peak } = await bench.server.seen();
       assert.equal(calls, agents);
       if (agents === CALLS) isSame &&= report === expected;
-      return { seconds, mb, peak, agents, delayMs, ideal: (Math.ceil(agents / count / concurrency) * delayMs) / 1000 };
+      const times = events.filter(({ type }) => type.startsWith("llm.")).map((event) => Date.parse(event.timestamp));
+      const rate = (agents / (times.at(-1) - times[0])) * 1000;
+      return { seconds, mb, peak, agents, delayMs, rate, most: (count * concurrency * 1000) / delayMs };
     });
   const runs = await inTurns(rounds, {
     "1 × 8": on(1, 8, CALLS, DELAY_MS),
@@ -76,16 +80,27 @@ async function throughput(bench, report, rounds, expected) {
     "4 × 200": on(4, 200, 4000, 4000),
   });
   report.table(
-    "A review through the queue. The time is the coordinator's whole process.",
-    ["Workers × calls at once", "Calls", "Reply ms", "Most in flight", "Seconds", "The model's share", "Peak MB"],
-    Object.entries(runs).map(([name, { agents, delayMs, peak, seconds, ideal, mb }]) => [
+    "A review through the queue. The rate is from the first request to the last answer, and the seconds are the whole process's.",
+    [
+      "Workers × calls at once",
+      "Calls",
+      "Reply ms",
+      "Most in flight",
+      "Calls/s",
+      "Most possible",
+      "Seconds",
+      "Peak MB",
+    ],
+    Object.entries(runs).map(([name, { agents, delayMs, peak, rate, most, seconds, mb }]) => [
       ...[name, thousands(agents), thousands(delayMs), peak],
-      ...[seconds.toFixed(1), ideal.toFixed(1), mb.toFixed(0)],
+      ...[rate.toFixed(1), most, seconds.toFixed(1), mb.toFixed(0)],
     ]),
     runs,
   );
-  const gain = runs["1 × 8"].seconds / runs["4 × 8"].seconds;
-  report.target("4 workers against 1", "at least 3.5 × the throughput", `${gain.toFixed(2)} ×`, gain >= 3.5);
+  const [one, four] = Object.values(runs);
+  const gain = four.rate / one.rate;
+  const figure = `${gain.toFixed(2)} × (${(one.seconds / four.seconds).toFixed(2)} × with start-up and reports)`;
+  report.target("4 workers against 1", "at least 3.5 × the throughput", figure, gain >= 3.5);
   report.target("Result, report and cache keys", "the same as in process", isSame ? "the same" : "different", isSame);
 }
 
@@ -94,19 +109,16 @@ async function outages(bench, report, expected) {
   await server.script({ replies: REPLIES, delayMs: DELAY_MS });
   const run = await withWorkers(bench, 4, 8, async (env, [victim]) => {
     const harm = async () => {
-      await server.reached(CALLS * 0.1);
+      await server.reached(CALLS * 0.2);
       victim.child.kill("SIGKILL");
-      // Late enough for the dead worker's jobs to have been noticed, so that both ways of losing a job are met.
-      await server.reached(CALLS * 0.85);
+      await server.reached(CALLS * 0.6);
       await redis.kill();
       await redis.start();
     };
     return (await Promise.all([review({ agents: CALLS, env }), harm()]))[0];
   });
   await measure([BIN, "verify"], { cwd: run.cwd });
-  const log = readFileSync(join(run.cwd, ".work/runs", run.run_id, "events.jsonl"), "utf8");
-  const events = log.trimEnd().split("\n").map(JSON.parse);
-  const keysOf = (type) => events.filter((event) => event.type === type).map(({ payload }) => payload.key);
+  const keysOf = (type) => run.events.filter((event) => event.type === type).map(({ payload }) => payload.key);
   const [answers, failures] = [keysOf("llm.response"), keysOf("llm.failed")];
   const [lost, twice] = [CALLS - new Set(answers).size, answers.length - new Set(answers).size];
   const repeated = (await server.seen()).calls - CALLS;

@@ -74,7 +74,7 @@ export class Link {
   }
 
   /** What went wrong, by default with the connection, and the next step. */
-  fault(error: unknown = this.#trouble ?? "it does not answer"): Fault {
+  fault(error: unknown = this.#trouble ?? (this.isConnected ? "it does not answer" : "it hung up")): Fault {
     const { address, afterwards } = this;
     const { shown, password, tls } = address;
     const said = messageOf(error).replace(/(?: script: .*|\.)$/s, "");

@@ -143,7 +143,7 @@ describeWithRedis("calls through a queue", () => {
     expect(await run).toBe("interrupted");
   });
 
-  it("are refused if the job is of another version, malformed, or for another model", async () => {
+  it("are refused if the job is expired, of another version, malformed, or for another model", async () => {
     const { redis, server } = await fleet();
     const listener = redis.client.duplicate();
     onTestFinished(() => listener.disconnect());
@@ -161,6 +161,7 @@ describeWithRedis("calls through a queue", () => {
       redirected: { ...job, endpoint: other.url, request: { ...request, base_url: other.url, n: 9 } },
     };
     const bull = new Queue(queueOf("scripted"), { connection: redis.client, prefix: PREFIX });
+    await redis.client.lpush(bull.toKey("wait"), "expired");
     await bull.addBulk(Object.entries(jobs).map(([jobId, data]) => ({ name: "call", data, opts: { jobId } })));
     await until(() => expect(notes).toHaveLength(8));
     const ends = notes.filter((note) => note.type !== "started").map((note) => [note.id, note.message ?? note.type]);
@@ -171,6 +172,7 @@ describeWithRedis("calls through a queue", () => {
       redirected: "reply",
     });
     expect([server.calls.map((call) => call.body), other.calls]).toEqual([[request], []]);
+    await until(async () => expect(await redis.client.exists(["expired", "wait", "active"].map(bull.toKey))).toBe(0));
   });
 
   it("are checked by doctor, which lists who serves what", async () => {
