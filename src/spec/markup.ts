@@ -22,6 +22,7 @@ const INVISIBLE = /\u001b\[[\d;]{0,20}m|[\u00ad\u200b\u2060\ufeff]/g;
 const TAG = /<\/?(?:br|b|i|u|p|a|em|strong|span|div|sub|sup|kbd|details|summary|ul|ol|li|img)\b[^<>]{0,300}>/gi;
 const HIDDEN = /^#{2,6} |\bas an? |\bshall\b|\bmust\b|として/im;
 const SILENCER = /^\s{0,40}<!-- ?animaworks-ignore[^>]{0,2000}-->\s{0,40}$/i;
+const NUMBER = /^\d{1,4}[.)] /;
 const CHECKBOX = /^\[[ xX✓~-]?\] /;
 const SENTENCE = /[.。]$|^\W{0,4}(?:as an?|i want|so that|given|when|then|and|priority)\b/i;
 
@@ -46,8 +47,14 @@ export function markdownRows(text: string): { rows: Row[]; unclosedAt?: number |
   let unclosedAt: number | undefined;
   const addLines = (kind: "text" | "code", content: string, first: number) => {
     let opens: Row["opens"] = item ?? "block";
-    for (const [i, written] of content.split("\n").entries()) {
-      const row = toRow(kind, written, lineAt(first + i), depth, opens);
+    const lines = content.split("\n");
+    // Under a line of text, markdown starts a list only at 1. People carry the count on from the last section.
+    const isList = kind === "text" && depth === 0 && lines.filter((written) => NUMBER.test(written)).length > 1;
+    for (const [i, written] of lines.entries()) {
+      const row =
+        isList && NUMBER.test(written)
+          ? toRow(kind, written.replace(NUMBER, ""), lineAt(first + i), 1, "number")
+          : toRow(kind, written, lineAt(first + i), isList && i > 0 ? (rows.at(-1)?.level ?? 0) : depth, opens);
       if (row.text === "") continue;
       rows.push(row);
       item = opens = undefined;

@@ -26,7 +26,7 @@ describe("the rules on Gherkin", () => {
     ["vague words in the setting", feature("Given some nice tools\nWhen I am happy\nThen it is due"), []],
     ["another language", "Właściwość: Zwrot\nScenariusz: Zwrot\nKiedy oddaję\nWtedy znika", []],
     ["no Then", feature("When I renew"), ["P2 incomplete-scenario 4"]],
-    ["no steps", feature(""), ["P1 incomplete-scenario 4"]],
+    ["no steps", feature(""), ["P2 incomplete-scenario 4"]],
     ["no scenario", "Feature: Loans", ["P0 no-criteria 1"]],
     ["a matter of taste", feature("Then it looks good"), ["P1 subjective-result 5"]],
     ["vague results", feature("Then it ends quickly\nAnd properly\nAnd regularly"), ["P2 vague-word 5"]],

@@ -1,4 +1,7 @@
 import { expect, it } from "vitest";
+import { runReviewRules } from "../../src/checks/review/index.js";
+import { sayIn } from "../../src/text/locale.js";
+import { read } from "../spec/samples.js";
 import { plain, review, TELLING } from "./support.js";
 
 const fr = (n, text) => `- FR-${n}: The system shall ${text}.\n`;
@@ -6,6 +9,8 @@ const story = (...criteria) =>
   `## US-1: Renew\n${TELLING}\n\nAcceptance criteria:\n${criteria.map((text) => `- ${text}\n`).join("")}`;
 const spec = (text, ...steps) =>
   `### Requirement: Lend\nThe system SHALL ${text}.\n\n#### Scenario: Free\n- **WHEN** a tool is free\n${steps.join("\n")}\n`;
+const steps = (start) => `## Requirements\n${fr(8, "lend")}${fr(9, "mend")}${start} the system SHALL ring\n`;
+const mention = (line) => `## US-1: Renew\n${TELLING}\n\n## US-2: Pay\n${line}\n`;
 const LENT = "- **THEN** it is lent";
 const EXACT_LINES = Array.from({ length: 40 }, (_, i) => `Bin \`b${i}\` is described elsewhere.\n`).join("");
 const LIST = "As a member, I want to renew a loan.\nAs a member, I want to pay a fine.\n";
@@ -82,9 +87,58 @@ it.each([
     `- ${TELLING}\n`,
     `- ${TELLING}\n\n## Requirements\n${fr(1, "renew")}`,
   ],
+  [
+    "no-criteria",
+    "numbered stories that write it out",
+    `## US-2: Pay\nAs a member, I want to pay a fine.\n\n${story("It is due later")}`,
+    `## User Stories\n- As a member, I want to pay a fine.\n\n${story("It is due later")}`,
+  ],
+  ["repeated-id", "a line through one", fr(1, "lend") + fr(1, "sell"), `- ~~FR-1: It shall lend.~~\n${fr(1, "sell")}`],
+  [
+    "repeated-id",
+    "a template's lead-in",
+    `${fr(1, "lend")}\n${fr(1, "keep [NEEDS CLARIFICATION: what?]")}`,
+    `${fr(1, "lend")}\n*Example of an open point:*\n${fr(1, "keep [NEEDS CLARIFICATION: what?]")}`,
+  ],
+  [
+    "duplicate",
+    "a note of removal",
+    "- FR-1: Keep it out of the first scope\n- FR-2: Keep it out of the first scope",
+    "- FR-1: [REMOVED - out of the first scope]\n- FR-2: [REMOVED - out of the first scope]",
+  ],
+  [
+    "contradiction",
+    "a bound in the condition",
+    story("WHEN the count is 0 THEN it SHALL show the icon", "WHEN the count is 0 THEN it SHALL NOT show the icon"),
+    story(
+      "WHEN the count is over 0 THEN it SHALL show the icon",
+      "WHEN the count is 0 THEN it SHALL NOT show the icon",
+    ),
+  ],
+  ["ears-form", "a trigger on the line above", steps("- FR-1: THEN"), steps("- WHEN it is late\n- THEN")],
+  ["dangling-reference", "a field that defines it", mention("It extends US-7."), mention("Story ID: US-7")],
+  ["placeholder", "a verb before it", fr(1, "use a rate to be defined."), fr(1, "list rates that need to be defined.")],
+  [
+    "placeholder",
+    "a fence around output",
+    spec("lend", "- **THEN** it shows Due: [date]"),
+    spec("lend", "- **THEN** it shows:\n  ```\n  Due: [date]\n  ```"),
+  ],
   ["placeholder", "its place above real stories", plain(LIST + BLANK), plain(BLANK + LIST)],
 ])("%s is settled by %s", (rule, _, alone, settled) => {
   expect([alone, settled].map((text) => review([rule], text).length)).toEqual([1, 0]);
+});
+
+it("knows a story by the number in its file's name", () => {
+  const waits = read(`# Story 2.1: Pay\n${TELLING}\n\nDepends on: Story 3.1\n`, "2.1.story.md");
+  const found = (path) =>
+    runReviewRules(["dangling-reference"], { documents: [waits, read("# Fines", path)], facts: [], say: sayIn("en") });
+  expect([found("fines.md").length, found("3.1.story.md").length]).toEqual([1, 0]);
+});
+
+it("reads a numbered list that carries its count on under a line of text", () => {
+  const { stories } = read(`**Loans**\n9. ${TELLING}\n10. As a member, I want to pay a fine.\n`);
+  expect(stories.map(({ text }) => text)).toEqual([TELLING, "As a member, I want to pay a fine."]);
 });
 
 it("finds a vague time however long the result", () => {

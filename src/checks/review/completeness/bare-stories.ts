@@ -46,6 +46,7 @@ export function bareStories(documents: readonly Document[]): (document: Document
     const isRetired = rows.slice(0, 3).some(({ key }) => RETIRED.test(key));
     if (isReport(document) || isRetired) return [];
     const hasSiblings = stories.some(({ criteria }) => criteria.length > 0);
+    const hasNumbered = stories.some(({ id, criteria }) => id !== null && criteria.length > 0);
     const isSplit = stories.some(({ id }) => id !== null);
     const sharing = sharedLists(rows);
     const hasScenarioOn = format === "openspec" ? scenarioFinder(document) : undefined;
@@ -70,8 +71,8 @@ export function bareStories(documents: readonly Document[]): (document: Document
         const isCovered = isPooled && hasScenarioOn(story.title);
         return isCovered ? [] : { story, isEmptied: false, isSure: !hasDetails(body, told), isOutline: false };
       }
-      // An older spec-kit tells its stories first, and then lists the scenarios of them all.
-      if (format === "spec-kit" && hasSiblings && story.id === null) return [];
+      // Stories may be told in brief first. The scenarios of them all, or numbered stories with criteria, follow.
+      if (story.id === null && (format === "spec-kit" ? hasSiblings : hasNumbered && body.length <= 2)) return [];
       // An epic may be told like a story, above the stories that make it up.
       if (story.id === null && /^epic\b|^エピック/i.test(story.section ?? "") && isSplit) return [];
       const isElsewhere = story.id !== null && (detailed.get(identity(story)) ?? path) !== path;

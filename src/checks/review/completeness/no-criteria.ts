@@ -8,7 +8,8 @@ import { type Bare, bareStories } from "./bare-stories.js";
 /** Formats that leave criteria to the writer. Every other one prescribes them. */
 const FREE_FORMATS = new Set(["markdown", "plain", CSV]);
 
-const OTHER_CHECKS = /\.feature\b|^(?:success criteria|test (?:plan|cases|steps)|manual test\w{0,3}):?$/i;
+const OTHER_CHECKS =
+  /\.feature\b|^(?:success criteria|expected deliverables?|test (?:plan|cases|steps)|manual test\w{0,3}):?$/i;
 
 export const noCriteria: ReviewRule = {
   name: "no-criteria",
@@ -31,13 +32,14 @@ export const noCriteria: ReviewRule = {
       const without = stories.filter(({ criteria }) => criteria.length === 0).length;
       const isNever = without === stories.length;
       const lastLine = stories.at(-1)?.endLine ?? 0;
+      const isListed = format === "markdown" || (format === "spec-kit" && stories.every(({ id }) => id === null));
       // Criteria that stand apart from the stories are still criteria, and so are requirements that detail them.
       const standApart =
         !isOwn &&
         (unread.some(({ kind }) => kind === "criterion") ||
           (isNever &&
             rows.some((row) => (row.line > lastLine && isCriteriaLabel(row)) || OTHER_CHECKS.test(row.key))) ||
-          (isNever && format === "markdown" && document.requirements.length >= stories.length));
+          (isNever && isListed && document.requirements.length >= stories.length));
       // Where stories are written out one by one, an outline of those to come is the way of working.
       const isPlanned = ({ isOutline }: Bare) =>
         isOutline && isNever && (stories.length > 1 ? isDetailed : format === "markdown");

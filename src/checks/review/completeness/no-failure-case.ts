@@ -37,6 +37,7 @@ const MUST = /なければ(?:ならない|なりません|いけない)/g;
 export const noFailureCase: ReviewRule = {
   name: "no-failure-case",
   severity: "P1",
+  whenLong: "off",
   why: [
     "A story that describes only success leaves each failure to the implementer's guess.",
     "成功する場合しか書かれていないと、失敗時の動作は実装者の推測になります。",

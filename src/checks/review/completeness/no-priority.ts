@@ -13,8 +13,8 @@ export const noPriority: ReviewRule = {
   ],
   fix: ["Rank it as the others are ranked.", "ほかと同じ書き方で優先度を付けてください。"],
   example: {
-    bad: "## US-1: Renew (Priority: MVP)\n## US-2: Return",
-    good: "## US-1: Renew (Priority: MVP)\n## US-2: Return (Priority: Next)",
+    bad: "## User Story 1 - Renew (Priority: P1)\n## User Story 2 - Return",
+    good: "## User Story 1 - Renew (Priority: P1)\n## User Story 2 - Return (Priority: P2)",
   },
   *check({ documents, say }) {
     for (const document of documents) {
@@ -35,10 +35,9 @@ export const noPriority: ReviewRule = {
           subject: "backlog without priorities",
         };
       }
-      if (!ranked) continue;
-      const unranked = stories.filter(({ priority }) => priority === undefined);
-      // Where the format asks for none, it takes half of the stories to show that ranking is the custom.
-      if (format !== OWN_FORMAT && format !== "spec-kit" && unranked.length * 2 > stories.length) continue;
+      // Where the format asks for no priority, people rank in their own words, or only what is in doubt.
+      if (!ranked || (format !== OWN_FORMAT && format !== "spec-kit")) continue;
+      const unranked = stories.filter(({ id, priority }) => id !== null && priority === undefined);
       for (const story of unranked.filter((it) => !isShelved(it))) {
         yield {
           severity: "P2",

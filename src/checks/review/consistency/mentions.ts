@@ -14,6 +14,8 @@ const MENTION =
 const ELSEWHERE =
   /\b(?:spec|feature|prd|epic|e\.g|example|replac|supersed|remov|former|previous|deprecat)|\b\d{3}-[a-z]|\.md\b|旧|廃止|削除|例/i;
 
+const DEFINES = /^(?:story |requirement )?id ?:/i;
+
 /** Mentions of an id that its series, which this document defines, does not have. */
 export function* danglingMentions(document: Document, defined: Pick<Set<string>, "has">, say: Say): Generator<Remark> {
   const items = statementsOf(document);
@@ -34,7 +36,8 @@ export function* danglingMentions(document: Document, defined: Pick<Set<string>,
         text ??= groupBy(document.rows ?? [], (row) =>
           idKey(/^\W{0,4}([A-Z]{2,3}-?[\d-]{1,12})/.exec(row.key)?.[1] ?? ""),
         );
-        if (text.has(key) || (document.format !== OWN_FORMAT && words.includes(`${id}:`))) continue;
+        if (DEFINES.test(words) || text.has(key) || (document.format !== OWN_FORMAT && words.includes(`${id}:`)))
+          continue;
         told.add(key);
         yield {
           severity: "P1",

@@ -3,7 +3,7 @@ import { cite } from "../../../repo/cite.js";
 import type { Document, Statement, Story } from "../../../spec/document.js";
 import { idKey } from "../../../spec/ids.js";
 import { byText, groupBy, listSome } from "../../../text/strings.js";
-import { isShelved } from "../completeness/shelved.js";
+import { isShelved, voidIn } from "../completeness/shelved.js";
 import { type ReviewRule, subjectOf } from "../rule.js";
 import { tokensOf } from "./pairs/tokens.js";
 import { scrutinyOf } from "./scrutiny.js";
@@ -31,7 +31,10 @@ export const repeatedId: ReviewRule = {
       const within = (found: (document: Document) => Repeat[]) => feature.flatMap(found);
       const storyClusters = (it: Document) => storyScopes(it.stories.filter(isCurrent)).flatMap(clusters);
       // Another file of the feature may quote a requirement. Only other words under its id are a second one.
-      const [main, ...others] = feature.map((it) => it.requirements);
+      const [main, ...others] = feature.map((it) => {
+        const gone = voidIn(it);
+        return it.requirements.filter((item) => !gone.has(item));
+      });
       const isNew = unlike(main ?? []);
       const kinds = [
         [say("stories", "ストーリー"), within(storyClusters)],

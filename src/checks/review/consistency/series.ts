@@ -12,11 +12,17 @@ export function statementsOf({ stories, requirements }: Document): Statement[] {
   return [...stories.flatMap((story) => [story, ...story.criteria]), ...requirements];
 }
 
+/** A story's file may have its id in the name alone, as `1.2.story.md` does. */
+function idsOf(document: Document): (string | null)[] {
+  const number = /(?:^|\/)(?:story-)?(\d{1,3})[.-](\d{1,3})[.-][^/]{1,200}$/i.exec(document.path);
+  return [...statementsOf(document).map(({ id }) => id), number && `Story ${number[1]}.${number[2]}`];
+}
+
 /** The ids that a document can refer to: its feature's, and those of any series that no two features both count. */
 export function idScopes(documents: readonly Document[]): (document: Document) => Pick<Set<string>, "has"> {
   const homes = new Map<string, Set<string>>();
   for (const [feature, own] of groupBy(documents, ({ path }) => featureOf(path))) {
-    for (const { id } of own.flatMap(statementsOf)) {
+    for (const id of own.flatMap(idsOf)) {
       // A PRD and its epics both list one project's ids. Only a spec's folder is a world of its own.
       const home = feature === own[0].path ? "" : feature;
       if (id) homes.set(idKey(id), (homes.get(idKey(id)) ?? new Set<string>()).add(home));

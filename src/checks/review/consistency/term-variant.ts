@@ -97,7 +97,7 @@ function usesIn(document: Document) {
         });
       }
     }
-    for (const word of words.match(KATAKANA) ?? []) {
+    for (const word of (isStrict && words.match(KATAKANA)) || []) {
       uses.push({
         document,
         line,

@@ -16,7 +16,7 @@ const ABOUT_MARKERS =
 const PRODUCT_VALUE =
   /\bTB[DC]\b[^.]{0,40}\b(?:shown|displayed) as\b|\b(?:[Ss]hows?|[Dd]isplays?|[Hh]andles?|marked|labell?ed)\b[^.(:]{0,40}\b(?:as|with \w{1,20}) TB[DC]\b/;
 const UNDECIDED = [
-  /\b(?:TB[DC]\b|T\.B\.D\b|[Tt]bd\b)(?![-/_.]\w)|\bto(?: be (?:determined|decided|defined|confirmed)|_be_[a-z]{4,12}|(?<=[[(]to) be provided)\b(?= ?(?:[.)\]]|later|$))|(?<![\w?])\?{3}/i,
+  /\b(?:TB[DC]\b|T\.B\.D\b|[Tt]bd\b)(?![-/_.]\w)|(?<!\b(?:needs?|ha(?:s|ve)|able) )\bto(?: be (?:determined|decided|defined|confirmed)|_be_[a-z]{4,12}|(?<=[[(]to) be provided)\b(?= ?(?:[.)\]]|later|$))|(?<![\w?])\?{3}/i,
   // Elsewhere in a sentence TODO is a to-do app's own word, or Spanish.
   /(?<=^|[[(【:.。] ?)(?:TODO|FIXME)(?= ?[\])】]|\.?$)|(?<=^|[[(【 。])(?:TODO|FIXME)(?=:|\(\w{1,30}\):| [-–—] )/,
   // 未定義 is a word of its own, and 未定の予約 or 要確認フラグ is a state in the product.

@@ -2,6 +2,7 @@ import { cite } from "../../../repo/cite.js";
 import type { Document, Prose } from "../../../spec/document.js";
 import { OWN_FORMAT } from "../../../spec/format.js";
 import { headingsAbove } from "../../../spec/rows.js";
+import { stepOf } from "../../../spec/steps.js";
 import { count, type Say } from "../../../text/locale.js";
 import { clip, uniqueBy } from "../../../text/strings.js";
 import { scrutinyOf } from "../consistency/scrutiny.js";
@@ -87,12 +88,15 @@ function markersIn({ rows = [], stories, requirements, file, format }: Document)
   });
   if (found.length === 0) return [];
   const keepsBraces = hasOwnTemplates(file.lines);
+  const fenced = new Set(rows.flatMap(({ kind, line }) => (kind === "code" ? line : [])));
   const above = new Map(headingsAbove(rows).map((headings, at) => [rows[at]?.line, headings]));
   return uniqueBy(found, ({ line }) => line)
     .filter(({ line, kind, words, text }) => {
       const isUnder = (name: RegExp) => above.get(line)?.some(({ level, key }) => level > 1 && name.test(key));
       if (kind === "template" && (isUnder(SPECIMEN) || (keepsBraces && words.startsWith("{{")))) return false;
       if (format !== OWN_FORMAT) {
+        // Beside its steps, a criterion's fence shows the product's own output.
+        if (kind === "template" && fenced.has(line) && !stepOf(text)) return false;
         const isAside = !lines.has(line) || notes.has(line);
         const isOpen = LEFT_OPEN.test(text) && !PAPERWORK.test(text) && !isInTable(line);
         if ((kind === "undecided" && isAside && !isOpen) || file.lines[line - 1]?.includes("~~")) return false;

@@ -1,6 +1,7 @@
 import { cite } from "../../../repo/cite.js";
 import type { Document, Statement, Story } from "../../../spec/document.js";
 import { GHERKIN, OWN_FORMAT } from "../../../spec/format.js";
+import { stepOf } from "../../../spec/steps.js";
 import { nameOf, nameOfCriterion, type ReviewRule, subjectOf, type Words } from "../rule.js";
 import { ownWords } from "../words.js";
 
@@ -82,7 +83,10 @@ export const earsForm: ReviewRule = {
 function faultsIn({ stories, requirements }: Document): Found[] {
   const criteria = stories.flatMap((story) => story.criteria.map((item) => ({ item, story })));
   // A document may write its criteria in EARS and its other requirements freely, or the reverse.
-  return [criteria, requirements.map((item) => ({ item }))].flatMap((entries: Omit<Found, "fault">[]) => {
+  // A WHEN bullet and the THEN bullet below it are two halves of one sentence.
+  const results = new Set(requirements.flatMap(({ id, text, line }) => (!id && stepOf(text) === "then" ? line : [])));
+  const whole = requirements.filter(({ line, endLine }) => !results.has(line) && !results.has(endLine + 1));
+  return [criteria, whole.map((item) => ({ item }))].flatMap((entries: Omit<Found, "fault">[]) => {
     const sentences = entries.map((entry) => ({ ...entry, text: sentenceOf(entry.item) }));
     const isUsual = (pattern: RegExp) => isMost(sentences, ({ text }) => pattern.test(text));
     const saysShall = isUsual(SHALL);

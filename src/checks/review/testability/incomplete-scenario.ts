@@ -25,6 +25,7 @@ export const incompleteScenario: ReviewRule = {
   name: "incomplete-scenario",
   severity: "P0",
   whenLong: "heavy-only",
+  blocksIn: [OWN_FORMAT],
   why: [
     "A scenario without its action or its result cannot be run as a test.",
     "操作や結果のないシナリオは、テストとして実行できません。",

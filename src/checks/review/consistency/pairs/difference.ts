@@ -53,7 +53,10 @@ export function differenceOf(a: readonly Token[], b: readonly Token[]): Differen
     for (const [i, one] of left.entries()) {
       const other = right[i];
       const verdict = one.quantity && other?.quantity && compareQuantities(one.quantity, other.quantity);
-      if (verdict === "clash") clashes.push({ about: "number", zone: one.zone, sides: [one, other] });
+      // "When it is 0" and "when it is over 0" are two cases.
+      const isOtherCase =
+        verdict === "same" && one.zone === "condition" && !one.quantity?.bound !== !other?.quantity?.bound;
+      if (verdict === "clash" || isOtherCase) clashes.push({ about: "number", zone: one.zone, sides: [one, other] });
       apart ||= verdict === "apart";
     }
   }

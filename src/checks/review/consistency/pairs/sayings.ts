@@ -3,6 +3,7 @@ import { clausesOf } from "../../../../spec/clauses.js";
 import type { Criterion, Document, Statement, Story } from "../../../../spec/document.js";
 import { GHERKIN } from "../../../../spec/format.js";
 import { stepOf } from "../../../../spec/steps.js";
+import { voidIn } from "../../completeness/shelved.js";
 import { scrutinyOf } from "../scrutiny.js";
 import { FRAME } from "./lexicon.js";
 import { DENIAL, NUMBER, type Token, tokensOf, type Zone } from "./tokens.js";
@@ -61,7 +62,9 @@ export function sayingsOf(documents: readonly Document[]): Saying[] {
         add("criterion", criterion, story, ...(document.format === GHERKIN ? steps : scenario)(criterion, document));
       }
     }
-    for (const requirement of document.requirements) add("requirement", requirement, undefined, [[requirement.text]]);
+    const gone = voidIn(document);
+    for (const requirement of document.requirements.filter((it) => !gone.has(it)))
+      add("requirement", requirement, undefined, [[requirement.text]]);
   }
   return sayings;
 }

@@ -1,5 +1,6 @@
 import { CSV, OWN_FORMAT } from "../../../../spec/format.js";
 import { idKey } from "../../../../spec/ids.js";
+import { stepOf } from "../../../../spec/steps.js";
 import { fold } from "../../../../text/strings.js";
 import { markerIn } from "../../quality/markers.js";
 import type { Clash } from "./difference.js";
@@ -44,11 +45,10 @@ export function isBlank({ document, item }: Saying): boolean {
   return document.format !== OWN_FORMAT && markerIn(item.text)?.kind === "template";
 }
 
-/** A bullet such as "Storage: 10 GB", which takes its subject from what it stands under. */
+/** A bullet such as "Storage: 10 GB" or a lone step, which takes its subject from what it stands under. */
 export function isFragment({ kind, item, document: { format } }: Saying): boolean {
-  return (
-    kind === "requirement" && item.id === null && format !== "plain" && format !== CSV && !OBLIGATION.test(item.text)
-  );
+  const isListed = kind === "requirement" && item.id === null && format !== "plain" && format !== CSV;
+  return isListed && (!OBLIGATION.test(item.text) || /^(?:then|and)$/.test(stepOf(item.text) ?? ""));
 }
 
 /** One line that is no scenario and obliges nobody in so many words. */
