@@ -1,6 +1,6 @@
 import { CONSISTENCY } from "../../src/checks/review/consistency/index.js";
 import { kiro, story } from "../spec/samples.js";
-import { bmad, describeRules, FINE, own, scenario } from "./support.js";
+import { bmad, describeRules, FINE, own, plain, scenario } from "./support.js";
 
 const frs = (...texts) => `## Requirements\n${texts.map((text, i) => `- FR-00${i + 1}: ${text}`).join("\n")}`;
 const shall = (...texts) => frs(...texts.map((text) => `The system shall ${text}.`));
