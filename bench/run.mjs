@@ -11,6 +11,7 @@ import { markdown, newReport } from "./support/report.mjs";
 const SUITES = {
   swarm: { about: "10 to 10,000 agents, beside the peers", byDefault: true, peers: true },
   workers: { about: "4 workers against 1, and outages; needs Valkey or Redis" },
+  startup: { about: "short commands against bare Node, and the reduce at 100,000 findings", byDefault: true },
   review: { about: "the rules on 1,000 and 10,000 stories" },
   log: { about: "verify, why and an append at a million events" },
   http: { about: "the daemon under 50 clients; needs Linux" },

@@ -5,7 +5,7 @@ import { onTestFinished } from "vitest";
 import { project, write } from "./project.js";
 
 const PACKAGE = resolve(import.meta.dirname, "../..");
-const BIN = process.env.ANIMAWORKS_BIN ?? join(PACKAGE, "dist/cli/main.js");
+export const BIN = process.env.ANIMAWORKS_BIN ?? join(PACKAGE, "dist/cli/main.js");
 
 /** The built CLI in a project, with a home folder of its own and none of this machine's variables. */
 export function cliIn(root, env = {}) {

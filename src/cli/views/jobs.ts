@@ -3,11 +3,11 @@ import type { OutputOf } from "../../ops/table.js";
 import { withChanges } from "../../reduce/changes.js";
 import { authoredText, requestText } from "../../report/terminal/authored.js";
 import { diffsText } from "../../report/terminal/plan.js";
-import { answerText, dollars, resultText, usageText } from "../../report/terminal/result.js";
+import { answerText, resultText, usageText } from "../../report/terminal/result.js";
 import { rulesText } from "../../report/terminal/rules.js";
-import { columns } from "../../report/terminal/tree.js";
-import { count, type Say } from "../../text/locale.js";
+import { count } from "../../text/locale.js";
 import { clip, oneLine } from "../../text/strings.js";
+import { spendTable } from "./spend.js";
 import type { View, Views } from "./view.js";
 
 export const result: View<OutputOf<"run">> = {
@@ -23,16 +23,6 @@ export const result: View<OutputOf<"run">> = {
       ok: gate_decision?.result === "reject" ? EXIT.rejected : EXIT.ok,
     })[status],
 };
-
-export function spendTable(rows: OutputOf<"cost">["rows"], say: Say): string[] {
-  const body = rows.map((row) => [
-    row.anima,
-    row.model,
-    ...[row.calls, row.cached, row.input_tokens, row.output_tokens].map(String),
-    dollars(row.usd, say),
-  ]);
-  return rows.length > 0 ? [...columns([["ANIMA", "MODEL", "CALLS", "CACHED", "IN", "OUT", "COST"], ...body]), ""] : [];
-}
 
 export { jobOperations as operations } from "../../ops/job-table.js";
 

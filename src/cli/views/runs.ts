@@ -6,7 +6,7 @@ import { columns } from "../../report/terminal/tree.js";
 import { storyMermaid, storyTree } from "../../report/why.js";
 import { count } from "../../text/locale.js";
 import { clip, oneLine } from "../../text/strings.js";
-import { spendTable } from "./jobs.js";
+import { spendTable } from "./spend.js";
 import type { Views } from "./view.js";
 
 export function eventLine(event: LogEvent): string {

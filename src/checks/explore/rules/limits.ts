@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import type { FactDraft } from "../../../reduce/shapes.js";
 import { cite, type SourceFile } from "../../../repo/cite.js";
+import { allMatches } from "../../../text/strings.js";
 import { type Found, fact } from "../facts.js";
 import { blankComments } from "../lines.js";
 import type { Survey } from "../survey.js";
@@ -39,13 +40,13 @@ function limitsIn(file: SourceFile): FactDraft[] {
     const add = (key: string, bound: string, digits = "") =>
       facts.push(fact("rule", key, `${bound}: ${digits.replaceAll("_", "")}`, cite(file, i + 1)));
     owner = OWNER.exec(line)?.[1] ?? owner;
-    for (const [, name = "", digits] of line.matchAll(CONSTANT)) {
+    for (const [, name = "", digits] of allMatches(line, CONSTANT)) {
       const bound = /(?:^|_)(?:(MIN(?:IMUM)?)|MAX(?:IMUM)?|LIMIT)(?:_|$)/.exec(name);
       const unit = /(?:^|_)(?:LEN(?:GTH)?|CHAR(?:ACTER)?S)(?:_|$)/.test(name) ? " length" : "";
       // At the end of a name, MIN is as often minutes.
       if (bound && (unit || !name.endsWith("_MIN"))) add(name, (bound[1] ? "min" : "max") + unit, digits);
     }
-    const chains = [...line.matchAll(CHAIN)];
+    const chains = allMatches(line, CHAIN);
     for (const [n, { 1: name, 2: type, index }] of chains.entries()) {
       if (type !== "string" && type !== "number") continue;
       const chain = line.slice(index, chains[n + 1]?.index).split("}", 1)[0] ?? "";
@@ -54,7 +55,7 @@ function limitsIn(file: SourceFile): FactDraft[] {
     }
     const declared = FIELD.exec(line)?.[1];
     if (declared && !/^(?:type|required|default|(?:min|max)_?length)$/i.test(declared)) field = declared;
-    for (const [, bound = "max", digits, size] of line.matchAll(LENGTH)) {
+    for (const [, bound = "max", digits, size] of allMatches(line, LENGTH)) {
       // A decorator stands above its field.
       const below = /^\s*@/.test(line) ? lines.slice(i + 1, i + 8).find((next) => FIELD.test(next)) : undefined;
       const name = below ? FIELD.exec(below)?.[1] : field;
