@@ -16,7 +16,7 @@ const TARGETS = {
   drift: ["The same, checked against an app's code", 10],
 };
 
-/** The CLI as it starts under another release of Node than the one that built it. */
+/** The CLI as it starts under another build of Node than the one that built it. */
 function withoutBytecode() {
   const root = scratch();
   for (const name of ["package.json", "config.json", "agents", "prompts"])

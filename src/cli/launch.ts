@@ -1,12 +1,14 @@
 #!/usr/bin/env node
 // The entry of the built CLI. It loads the bundle's chunks with the bytecode that the build saved for them, so that
-// they need not be parsed and compiled at every start. Under another release of Node they simply are.
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+// they need not be parsed and compiled at every start. Under another build of Node they simply are.
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { sep } from "node:path";
 import { Script } from "node:vm";
 
-// Code and bytecode come from one build, and V8 refuses what another version or other flags made.
-const BYTECODE = `${__dirname}${sep}bytecode-${process.version}-${process.arch}`;
+// Code and bytecode come from one build. V8 refuses what another version or other flags made, but cannot tell two
+// builds of one version apart. Their sizes can.
+const NODE = `${process.version}-${statSync(process.execPath, { throwIfNoEntry: false })?.size}`;
+const BYTECODE = `${__dirname}${sep}bytecode-${NODE}`;
 
 const loaded = new Map<string, { script: Script; module: { exports: unknown } }>();
 

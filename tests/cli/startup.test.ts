@@ -72,7 +72,11 @@ describe("start-up", () => {
     for (const name of ["package.json", "config.json", "agents"])
       cpSync(resolve(import.meta.dirname, "../..", name), join(root, name), { recursive: true });
     cpSync(dirname(BIN), join(root, "cli"), { recursive: true, filter: (path) => basename(path) !== "web" });
-    const folder = join(root, "cli", `bytecode-${process.version}-${process.arch}`);
+    const folder = join(
+      root,
+      "cli",
+      readdirSync(dirname(BIN)).find((name) => name.startsWith("bytecode-")),
+    );
     for (const [i, name] of readdirSync(folder).entries()) {
       const [path, bytes] = [join(folder, name), readFileSync(join(folder, name))];
       if (i % 3 === 0) rmSync(path);
