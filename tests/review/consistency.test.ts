@@ -165,7 +165,11 @@ describeRules(CONSISTENCY, {
     ["everyday synonyms in long requirements", [shall("offer sign-in by key", "record each login"), LONG], []],
     ["two names in capitals", shall("show a login form", "record each sign-in").toUpperCase(), ["P2"]],
     ["sign-in and login", shall("offer sign-in by key", "record each login"), ["P2"]],
-    ["a long vowel in a plain list", plain(frs("ユーザーを登録する。", "ユーザを削除する。")), ["P2"]],
+    [
+      "a long vowel in a plain list",
+      plain("システムはユーザーを登録すること。\nシステムはユーザを削除すること。"),
+      ["P2"],
+    ],
     ["a long vowel in a spec", frs("ユーザーを登録する。", "ユーザを削除する。"), []],
     ["a role", told(`As a site admin, ${RENEW}`, "As a site administrator, I want to add a tool."), ["P2"]],
     [
