@@ -1,116 +1,102 @@
 import { STATUS_CODES } from "node:http";
-import OpenAI, { APIConnectionError, APIError } from "openai";
+import { Readable } from "node:stream";
+import { VERSION } from "../config/packaged.js";
 import { errno, messageOf } from "../errors.js";
 import { MB } from "../text/file.js";
 import { isRecord, parseOrUndefined } from "../text/strings.js";
 import type { Endpoint } from "./endpoint.js";
 import { failureOf } from "./failure.js";
 import { ModelError, type OnText } from "./model.js";
-import { readStream } from "./stream.js";
-import { type Received, Transport } from "./transport.js";
+import { JSON_HEADERS, type Received, Transport } from "./transport.js";
 
 const MAX_BODY_BYTES = 16 * MB;
 
 /** Posts one Chat Completions body, and gives the text of the reply. Throws a `ModelError`, or the signal's reason. */
 export type Post = (body: object, signal: AbortSignal, onText?: OnText) => Promise<string>;
 
-/** The `openai` client, with its traps closed. The caller's signal is the only time limit. */
+/** The caller's signal is the only time limit, and retries are the caller's too. */
 export function postTo(endpoint: Endpoint): Post {
-  const base = new URL(endpoint.url);
-  const defaultQuery = Object.fromEntries(base.searchParams);
-  base.search = "";
-  const transport = new Transport();
-  const client = new OpenAI({
-    baseURL: base.href,
-    apiKey: endpoint.key ?? "unused",
-    defaultQuery,
-    defaultHeaders: headersFor(endpoint),
-    // Its own retries ignore abort and repeat an exhausted quota, and its time limit ends at the headers.
-    maxRetries: 0,
-    timeout: 2 ** 31 - 1,
-    logLevel: "off",
-    async fetch(url, init) {
-      const headers = Object.fromEntries(init?.headers as Headers);
-      const received = await transport.post(String(url), headers, String(init?.body), init?.signal);
-      return received.status < 300 ? new Accepted(received) : plainError(received);
-    },
-  });
+  const url = new URL(endpoint.url);
+  url.pathname = `${url.pathname.replace(/\/$/, "")}/chat/completions`;
+  const [transport, headers] = [new Transport(), headersFor(endpoint)];
   return async (body, signal, onText) => {
+    let received: Received | undefined;
     try {
       const sent = onText ? { ...body, stream: true, stream_options: { include_usage: true } } : body;
-      const { received } = (await client.post("/chat/completions", { body: sent, signal }).asResponse()) as Accepted;
-      const isStream = String(received.headers["content-type"]).includes("event-stream");
-      return await (onText && isStream ? readStream(new Response(received.body), onText) : textOf(received));
+      received = await transport.post(url, headers, JSON.stringify(sent), signal);
+      if (received.status >= 300) throw await refusalOf(received);
+      if (!onText || !String(received.headers["content-type"]).includes("event-stream")) return await textOf(received);
+      // Wrapped first, so that a stream that breaks while its reader loads has a listener.
+      const response = new Response(Readable.toWeb(received.body));
+      return await (await import("./stream.js")).readStream(response, onText);
     } catch (error) {
       signal.throwIfAborted();
-      throw classify(error, endpoint);
+      throw error instanceof ModelError ? error : brokenOff(error, url, received !== undefined);
     }
   };
 }
 
-/** `null` takes out a header that the client would send to any server, though it was meant for one. */
-export function headersFor({ url, key, fromEnvironment }: Endpoint): Record<string, string | null> {
+/** The environment's headers are those that OpenAI's own clients send, but each goes only to the server that it is for. */
+export function headersFor({ url, key, fromEnvironment }: Endpoint): Record<string, string> {
   const { hostname } = new URL(url);
-  const custom = fromEnvironment ? [] : (process.env.OPENAI_CUSTOM_HEADERS ?? "").split("\n");
-  const foreign = [
-    ...custom.filter((line) => line.includes(":")).map((line) => line.slice(0, line.indexOf(":")).trim()),
-    ...(hostname === "api.openai.com" ? [] : ["OpenAI-Organization", "OpenAI-Project"]),
-  ];
-  return {
-    ...Object.fromEntries(foreign.map((name) => [name, null])),
-    Authorization: key ? `Bearer ${key}` : null,
+  const { OPENAI_CUSTOM_HEADERS = "", OPENAI_ORG_ID, OPENAI_PROJECT_ID } = process.env;
+  const custom = (fromEnvironment ? OPENAI_CUSTOM_HEADERS.split("\n") : [])
+    .filter((line) => line.includes(":"))
+    .map((line) => [line.slice(0, line.indexOf(":")).trim().toLowerCase(), line.slice(line.indexOf(":") + 1)]);
+  const headers: Record<string, string | undefined> = {
+    accept: "application/json",
+    "user-agent": `animaworks/${VERSION}`,
+    ...(hostname === "api.openai.com" && { "openai-organization": OPENAI_ORG_ID, "openai-project": OPENAI_PROJECT_ID }),
+    ...Object.fromEntries(custom),
+    ...JSON_HEADERS,
+    ...(key && { authorization: `Bearer ${key}` }),
     ...(key && hostname.endsWith(".azure.com") && { "api-key": key }),
   };
+  return Object.fromEntries(
+    Object.entries(headers).flatMap(([name, value]) => (value?.trim() ? [[name, value.trim()]] : [])),
+  );
 }
 
-/** The client only looks at the status of a success, so the body goes past it, and needs no web stream. */
-class Accepted extends Response {
-  constructor(readonly received: Received) {
-    super();
-  }
-}
-
-/** The client loses an error body that has no top-level `error`, such as Gemini's list. */
-async function plainError(received: Received): Promise<Response> {
-  const { status, headers } = received;
+async function refusalOf(received: Received): Promise<ModelError> {
   // The status says enough if the body breaks off, and a 401 must not be retried as a broken connection.
   const text = await textOf(received).catch(() => "");
+  // Gemini's is a list.
   const [body] = [parseOrUndefined(text) ?? text].flat();
-  const error = (isRecord(body) && body.error) || body || STATUS_CODES[status];
-  const waits = ["retry-after", "retry-after-ms"].map((name) => [name, String(headers[name] ?? "")]);
-  return new Response(JSON.stringify({ error }), { status, headers: waits });
+  const error = (isRecord(body) && body.error) || body || STATUS_CODES[received.status];
+  return failureOf(received.status, error, retryAfterOf(received));
 }
 
-async function textOf({ body }: Received): Promise<string> {
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of body) {
-    size += chunk.length;
-    if (size > MAX_BODY_BYTES) throw new ModelError("lost", `the reply is over the limit of ${MAX_BODY_BYTES / MB} MB`);
-    chunks.push(chunk);
-  }
-  return new TextDecoder().decode(Buffer.concat(chunks));
+const UTF8 = new TextDecoder();
+
+// By events, as an async iterator costs as much again as the rest of reading a reply.
+function textOf({ body }: Received): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const chunks: Buffer[] = [];
+    let size = 0;
+    body.on("error", reject).on("end", () => resolve(UTF8.decode(Buffer.concat(chunks))));
+    body.on("data", (chunk: Buffer) => {
+      size += chunk.length;
+      if (size <= MAX_BODY_BYTES) chunks.push(chunk);
+      else body.destroy(new ModelError("lost", `the reply is over the limit of ${MAX_BODY_BYTES / MB} MB`));
+    });
+  });
 }
 
-function classify(error: unknown, { url }: Endpoint): ModelError {
-  if (error instanceof APIError && error.status !== undefined) {
-    return failureOf(error.status, error.error, retryAfterOf(error.headers));
-  }
+function brokenOff(error: unknown, { origin }: URL, wasAnswered: boolean): ModelError {
   let cause = error;
   while (cause instanceof Error && cause.cause) cause = cause.cause;
-  if (cause instanceof ModelError) return cause;
   const code = errno(cause) ?? "";
-  if (error instanceof APIConnectionError && !/ECONNRESET|EPIPE|UND_ERR_(?:SOCKET|HEADERS)/.test(code)) {
-    const message = `cannot reach ${new URL(url).origin}: ${code || messageOf(cause)} (Check the base URL, and that the server is up)`;
-    return new ModelError("transient", message);
+  if (wasAnswered || /ECONNRESET|EPIPE|UND_ERR_(?:SOCKET|HEADERS)/.test(code)) {
+    return new ModelError("lost", `the reply broke off: ${messageOf(cause)}`);
   }
-  return new ModelError("lost", `the reply broke off: ${messageOf(cause)}`);
+  const why = /^UND_ERR_(?:ABORTED|INVALID_ARG)/.test(code) ? messageOf(cause) : code || messageOf(cause);
+  return new ModelError("transient", `cannot reach ${origin}: ${why} (Check the base URL, and that the server is up)`);
 }
 
-function retryAfterOf(headers: Headers | undefined): number | undefined {
-  const header = headers?.get("retry-after") ?? "";
+function retryAfterOf({ headers }: Received): number | undefined {
+  const header = String(headers["retry-after"]);
   const waits = [
-    Number.parseFloat(headers?.get("retry-after-ms") ?? ""),
+    Number.parseFloat(String(headers["retry-after-ms"])),
     /^[\d.]+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - Date.now(),
   ];
   return waits.find((ms) => ms >= 0);

@@ -4,7 +4,7 @@ import { getProxyForUrl } from "proxy-from-env";
 import { Agent, type Dispatcher, ProxyAgent } from "undici";
 import { ModelError } from "./model.js";
 
-/** HTTP for the `openai` client, on undici's `request`. Node's `fetch` takes twice the CPU, most of it in web streams. */
+/** HTTP on undici's `request`. Node's `fetch` under the `openai` client takes three times the CPU. */
 
 type Fields = Record<string, string>;
 
@@ -17,6 +17,7 @@ export interface Received {
 
 const MAX_REDIRECTS = 5;
 const LOOPBACK = /^(?:localhost|127\.0\.0\.1|\[::1\])$/;
+export const JSON_HEADERS = { "content-type": "application/json", "accept-encoding": "gzip, deflate, br" };
 const DECODERS = new Map([
   ["gzip", createUnzip],
   ["deflate", createUnzip],
@@ -28,18 +29,20 @@ export class Transport {
   readonly #dispatchers = new Map<string, Dispatcher>();
 
   /** The signal is the only time limit. */
-  async post(address: string, given: Fields, body: string, signal: AbortSignal | null | undefined): Promise<Received> {
-    let [url, headers]: [URL, Fields] = [new URL(address), { ...given, "accept-encoding": "gzip, deflate, br" }];
+  async post(first: URL, given: Fields, body: string, signal: AbortSignal): Promise<Received> {
+    let [url, headers] = [first, given];
     for (let redirects = 0; ; redirects++) {
-      const request = {
+      const path = url.pathname + url.search;
+      const reply = await this.#dispatcherFor(url).request({
         origin: url.origin,
-        path: url.pathname + url.search,
+        path,
         method: "POST",
         headers,
         body,
         signal,
-      } as const;
-      const reply = await this.#dispatcherFor(url).request({ ...request, headersTimeout: 0, bodyTimeout: 0 });
+        headersTimeout: 0,
+        bodyTimeout: 0,
+      });
       const { location } = reply.headers;
       // The other redirects would turn the request into a GET.
       const isMoved = [307, 308].includes(reply.statusCode) && typeof location === "string";
@@ -49,7 +52,7 @@ export class Transport {
       await reply.body.dump();
       const next = new URL(location, url);
       // Any header may hold a key, which is for the server that the user named.
-      if (next.origin !== url.origin) headers = { "content-type": "application/json" };
+      if (next.origin !== url.origin) headers = { ...JSON_HEADERS };
       url = next;
     }
   }

@@ -92,9 +92,16 @@ describe("an endpoint", () => {
   });
 
   test("at Azure gets api-key, and at OpenRouter require_parameters", () => {
+    isolate({ OPENAI_ORG_ID: "org-1", OPENAI_PROJECT_ID: "p-1" });
     const headers = (url) => headersFor({ url, key: KEY, fromEnvironment: true });
     expect(headers("https://a.openai.azure.com/openai/v1")["api-key"]).toBe(KEY);
-    expect(headers("https://api.openai.com/v1")).toEqual({ Authorization: `Bearer ${KEY}` });
+    expect(headers("https://a.openai.azure.com/openai/v1")).not.toHaveProperty("openai-project");
+    expect(headers("https://api.openai.com/v1")).not.toHaveProperty("api-key");
+    expect(headers("https://api.openai.com/v1")).toMatchObject({
+      authorization: `Bearer ${KEY}`,
+      "openai-organization": "org-1",
+      "openai-project": "p-1",
+    });
     const request = { model: "m", messages: [], max_tokens: 1, schema: { name: "s", schema: {} } };
     expect(bodyOf(request, firstDialect("https://openrouter.ai/api/v1")).provider).toEqual({
       require_parameters: true,

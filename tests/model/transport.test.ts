@@ -118,7 +118,13 @@ describe("a redirect", () => {
     const named = await serving((_, response) => moved(response, 307, other.url));
     expect(JSON.parse(await post(named))).toEqual(BODY);
     expect(named.seen[0].headers["api-key"]).toBe("custom");
-    expect(Object.keys(other.seen[0].headers).sort()).toEqual(["connection", "content-length", "content-type", "host"]);
+    expect(Object.keys(other.seen[0].headers).sort()).toEqual([
+      "accept-encoding",
+      "connection",
+      "content-length",
+      "content-type",
+      "host",
+    ]);
   });
 
   test.each([
