@@ -1,5 +1,4 @@
 // AnimaWorks and its peers, each doing one job against one server, which checks that they all did the same.
-import { rmSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { BIN, launch, measure, scratch } from "../support/measure.mjs";
 import { REPLIES, REVIEW, swarmFiles } from "../support/swarm.mjs";
@@ -41,11 +40,8 @@ function workloadOf(bodies) {
 }
 
 /** A new folder each time, so that no cache is warm. */
-async function inFolder(server, runner, job, work) {
-  const cwd = scratch(runner.files(job));
-  const result = await work({ cwd, env: { OPENAI_BASE_URL: server.url, ...runner.env } });
-  rmSync(cwd, { recursive: true });
-  return result;
+function inFolder(server, runner, job, work) {
+  return work({ cwd: scratch(runner.files(job)), env: { OPENAI_BASE_URL: server.url, ...runner.env } });
 }
 
 function faultsIn(stdout) {

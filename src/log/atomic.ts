@@ -1,6 +1,6 @@
 import * as fs from "node:fs";
 import { dirname } from "node:path";
-import { errno, writeFault } from "../errors.js";
+import { writeFault } from "../errors.js";
 import { attempt, scratchPath } from "./owner.js";
 
 /** Replaces a file whole or not at all. With `durable`, it is on the disk when this returns. */
@@ -26,23 +26,6 @@ export function writeWhole(
     attempt(() => fs.rmSync(temporary));
     throw writeFault(path, error);
   }
-}
-
-/**
- * For the many small files of a swarm, which can be made again from the log. A new one is written in place, at a third
- * of the cost, so a kill may leave it empty. One that exists is replaced whole.
- */
-export function writeLightly(path: string, text: string): void {
-  if (!fs.existsSync(path)) {
-    try {
-      fs.writeFileSync(path, text, { flag: "wx" });
-      return;
-    } catch (error) {
-      if (errno(error) !== "EEXIST") attempt(() => fs.rmSync(path));
-    }
-  }
-  // It also makes the folder, and says what is wrong.
-  writeWhole(path, text);
 }
 
 /** A new file's name survives a power cut only once its folder is synced. Windows has no such call, and needs none. */

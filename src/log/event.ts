@@ -40,7 +40,8 @@ export function hashEvent({ hash: _hash, ...fields }: Record<string, unknown>): 
 
 /** Six digits and `+00:00`: the form that HiveForge hashes, so its tools can check our logs too. */
 export function timestampOf(time: Date): string {
-  return time.toISOString().replace(/(?:\.000)?Z$/, (end) => (end === "Z" ? "000+00:00" : "+00:00"));
+  const iso = time.toISOString();
+  return time.getUTCMilliseconds() === 0 ? `${iso.slice(0, -5)}+00:00` : `${iso.slice(0, -1)}000+00:00`;
 }
 
 /** JSON text that RFC 8785 accepts: half of an emoji becomes U+FFFD. */

@@ -1,14 +1,16 @@
 import * as fs from "node:fs";
 import { dirname, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { BrokenLogError, messageOf, writeFault } from "../errors.js";
 import { syncFolder, writeWhole } from "./atomic.js";
-import { mayHaveLargeFields, storeLargeFields, withLargeFields } from "./blobs.js";
+import { withLargeFields } from "./blobs.js";
 import { Chain, parseEvent, readHead, writeHead } from "./chain.js";
-import { type Draft, hashEvent, LOG_FORMAT_VERSION, type LogEvent, timestampOf, wellFormedJson } from "./event.js";
+import type { Draft, LogEvent } from "./event.js";
 import { newId } from "./ids.js";
 import { type Line, readLines } from "./lines.js";
-import { acquire } from "./lock.js";
+import { acquire, type Lock } from "./lock.js";
 import { sweep } from "./owner.js";
+import { seal } from "./seal.js";
 
 /** State as a fold over events. `evolve` may update the state in place, and must ignore types that it does not know. */
 export interface Fold<State> {
@@ -28,6 +30,14 @@ interface Commit<State> {
   readonly reject: (error: unknown) => void;
 }
 
+/** Batches that follow one another share one hold of the lock and one write of the head. Each has its own fsync. */
+interface Spell {
+  readonly lock: Lock;
+  readonly until: number;
+}
+
+const MAX_SPELL_MS = 100;
+
 /**
  * A hash-chained log that many processes may append to, and the state that its events fold into.
  * Opening one reads and checks the chain, and creates nothing until the first commit.
@@ -44,6 +54,8 @@ export class Journal<State> {
   #writing = false;
   #broken: unknown;
   #swept = false;
+  #spell: Spell | undefined;
+  #isHeadBehind = false;
 
   constructor(
     readonly path: string,
@@ -87,7 +99,7 @@ export class Journal<State> {
 
   async #flushAll(): Promise<void> {
     while (this.#waiting.length > 0) {
-      const batch = this.#waiting;
+      const [batch, earlier] = [this.#waiting, this.#spell];
       this.#waiting = [];
       try {
         if (this.#broken !== undefined) throw this.#broken;
@@ -99,15 +111,15 @@ export class Journal<State> {
       }
       // Lets those just acknowledged add their next events to one batch.
       await new Promise(setImmediate);
+      // The lock must stay free for long enough that another process, which polls, can take it.
+      if (earlier && !this.#spell && this.#waiting.length > 0 && performance.now() >= earlier.until) await sleep(1);
     }
     this.#flushing = false;
   }
 
   async #flush(batch: readonly Commit<State>[]): Promise<(() => void)[]> {
-    if (this.#offset === 0) fs.mkdirSync(dirname(this.path), { recursive: true });
-    if (!this.#swept) sweep(dirname(this.path));
-    this.#swept = true;
-    const lock = await acquire(`${this.path}.lock`);
+    const spell = this.#spell ?? (await this.#beginSpell());
+    this.#spell = undefined;
     this.#writing = true;
     try {
       const lines: string[] = [];
@@ -125,32 +137,30 @@ export class Journal<State> {
         return () => commit.resolve(events);
       });
       if (lines.length > 0) await this.#write(lines);
+      if (this.#waiting.length > 0 && performance.now() < spell.until) this.#spell = spell;
+      else if (this.#isHeadBehind) this.#writeHead();
       return acknowledgements;
     } finally {
       this.#writing = false;
-      lock.release();
+      if (!this.#spell) spell.lock.release();
     }
   }
 
+  async #beginSpell(): Promise<Spell> {
+    if (this.#offset === 0) fs.mkdirSync(dirname(this.path), { recursive: true });
+    if (!this.#swept) sweep(dirname(this.path));
+    this.#swept = true;
+    return { lock: await acquire(`${this.path}.lock`), until: performance.now() + MAX_SPELL_MS };
+  }
+
+  #writeHead(): void {
+    writeHead(this.path, { count: this.#chain.count, hash: this.#chain.hash });
+    this.#isHeadBehind = false;
+  }
+
   #seal(draft: Draft, lines: string[]): LogEvent {
-    const first = this.#chain.count === 0;
-    let json = wellFormedJson({
-      id: draft.id ?? newId(),
-      type: draft.type,
-      timestamp: timestampOf(new Date()),
-      run_id: draft.run_id ?? this.options.runId ?? null,
-      task_id: draft.task_id ?? null,
-      actor: draft.actor,
-      payload: first ? { ...draft.payload, format_version: LOG_FORMAT_VERSION } : draft.payload,
-      prev_hash: this.#chain.hash,
-      parents: draft.parents ?? [],
-    });
-    // Parsed again so that the state holds just what a later reader will find.
-    const event: LogEvent = JSON.parse(json);
-    const stored = mayHaveLargeFields(json) ? { ...event, payload: storeLargeFields(this.path, event.payload) } : event;
-    if (stored !== event) json = JSON.stringify(stored);
-    event.hash = hashEvent(stored);
-    lines.push(`${json.slice(0, -1)},"hash":"${event.hash}"}\n`);
+    const { event, line } = seal(draft, { log: this.path, runId: this.options.runId, after: this.#chain.hash });
+    lines.push(line);
     this.#chain.advance(event);
     this.#state = this.fold.evolve(this.#state, event);
     return event;
@@ -174,7 +184,7 @@ export class Journal<State> {
     this.#offset += data.length;
     this.#lines += lines.length + (this.#unclosed ? 1 : 0);
     this.#unclosed = false;
-    writeHead(this.path, { count: this.#chain.count, hash: this.#chain.hash });
+    this.#isHeadBehind = true;
   }
 
   /** Folds the lines not yet seen. Returns a last line that has no line end and holds no event. */

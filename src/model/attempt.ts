@@ -32,7 +32,9 @@ function cleaned({ text, finish, usage, echo, tool_calls }: ModelReply): ModelRe
   // A count that is no number would turn the spend into NaN, which exceeds no cap.
   const isCounted = [usage?.input_tokens, usage?.output_tokens].every((n) => Number.isFinite(n) && Number(n) >= 0);
   const reply = {
-    ...maskDeep({ finish, echo, usage: isCounted ? usage : undefined }),
+    finish,
+    echo: echo && maskDeep(echo),
+    usage: usage && isCounted ? { input_tokens: usage.input_tokens, output_tokens: usage.output_tokens } : undefined,
     text: maskJsonText(text),
     tool_calls: tool_calls?.map((call) => ({ ...maskDeep(call), arguments: maskJsonText(call.arguments) })),
   };

@@ -1,7 +1,7 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
-import { writeLightly } from "../log/atomic.js";
+import { writeWhole } from "../log/atomic.js";
 import type { ModelReply } from "./model.js";
 
 const Echo = z.record(z.string(), z.unknown()).optional();
@@ -35,6 +35,13 @@ export class Cache {
   }
 
   set(hash: string, { usage: _usage, ...reply }: ModelReply): void {
-    writeLightly(join(this.folder, `${hash}.json`), JSON.stringify({ version: 1, reply }));
+    const [path, text] = [join(this.folder, `${hash}.json`), JSON.stringify({ version: 1, reply })];
+    try {
+      // In place, at a third of the cost: half an entry is no JSON.
+      writeFileSync(path, text, { flag: "wx" });
+    } catch {
+      // It makes the folder, replaces an entry, or says what is wrong.
+      writeWhole(path, text);
+    }
   }
 }

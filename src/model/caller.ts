@@ -79,16 +79,15 @@ export class Caller {
   /** Throws a `ModelError` or a `BudgetError` when no reply can be had. */
   async call(key: string, target: Target, request: ModelRequest, terms: Terms): Promise<Call> {
     const { cause } = terms;
-    const json = Buffer.from(JSON.stringify(request));
-    const [content, bytes] = [sha256(json), json.length];
+    const { content, bytes } = digestOf(request);
     const cacheKey = sha256(target.endpoint + content);
     const answer = async (): Promise<Answer> => {
       const reply = this.cache.get(cacheKey);
-      return reply ? { reply } : this.recorder.waiting(() => this.#persist({ ...terms, key, target, request, bytes }));
+      return reply ? { reply } : this.recorder.waiting(() => this.#persist({ key, target, request, bytes, ...terms }));
     };
-    const { value, ...step } = await this.recorder.step(key, content, answer, {
-      ...cause,
+    const { value, event, replayed } = await this.recorder.step(key, content, answer, {
       type: "llm.response",
+      ...cause,
       describe: ({ bill }) => ({
         payload: { model: target.name, cached: !bill, ...bill },
         parents: bill && [bill.request],
@@ -97,7 +96,7 @@ export class Caller {
     const keep = (reply: ModelReply) => {
       if (value.bill || reply !== value.reply) this.cache.set(cacheKey, reply);
     };
-    return { ...step, value: value.reply, cached: !value.bill, keep };
+    return { event, replayed, value: value.reply, cached: !value.bill, keep };
   }
 
   async #persist(order: Order): Promise<Answer> {
@@ -178,11 +177,16 @@ export class Caller {
       const over = (side: keyof TokenUsage) => (usage[side] > limit[side] ? usage[side] : 0);
       const excess = { input_tokens: over("input_tokens"), output_tokens: over("output_tokens") };
       this.#excess.set(target, larger(excess, this.#excess.get(target)));
-      return { reply, bill: { ...usage, usd, estimated: !told, request: event } };
+      return { reply, bill: { usd, estimated: !told, request: event, ...usage } };
     } finally {
       settle(spent);
     }
   }
+}
+
+function digestOf(request: ModelRequest): { content: string; bytes: number } {
+  const json = Buffer.from(JSON.stringify(request));
+  return { content: sha256(json), bytes: json.length };
 }
 
 function larger(a: TokenUsage, b: TokenUsage = a): TokenUsage {

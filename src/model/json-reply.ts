@@ -1,5 +1,6 @@
 import { messageOf } from "../errors.js";
-import { parseJson } from "../text/json.js";
+import { MAX_NESTING, parseJson } from "../text/json.js";
+import { parseOrUndefined } from "../text/strings.js";
 
 export type Parsed<T> = { readonly value: T } | { readonly errors: readonly string[] };
 
@@ -51,8 +52,16 @@ function closeOf(text: string, start: number): number | undefined {
 
 function parse(text: string): Parsed<unknown> {
   try {
-    return { value: parseJson(text, "reply") };
+    return { value: plainly(text) ?? parseJson(text, "reply") };
   } catch (error) {
     return { errors: [messageOf(error)] };
   }
+}
+
+/** The built-in parser is ten times as quick, and is enough where the text can hold nothing that the other refuses. */
+function plainly(text: string): unknown {
+  if (text.includes("__proto__") || text.split(/[[{]/, MAX_NESTING + 1).length > MAX_NESTING) return undefined;
+  const value = parseOrUndefined(text);
+  // A repeated key would not come back.
+  return JSON.stringify(value) === text ? value : undefined;
 }

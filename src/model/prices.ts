@@ -1,3 +1,4 @@
+import type { ModelPrice } from "@pydantic/genai-prices";
 import type { Settings } from "../config/settings.js";
 import type { Target, TokenUsage } from "./model.js";
 
@@ -19,15 +20,24 @@ export async function tariffOf({ name, endpoint }: Target, prices: Settings["pri
   }
   const { calcPrice } = await import("@pydantic/genai-prices");
   const probe = { input_tokens: 1, output_tokens: 1 };
-  const known =
+  const listed = () =>
     calcPrice(probe, name, { providerApiUrl: endpoint }) ??
     (HOSTED_ONLY.test(name) ? calcPrice(probe, name.replace(/^.*\//, "")) : null);
+  const known = listed();
   if (!known) return { cost: () => null, contextTokens: undefined };
-  // A list of this one model, as searching the whole list for each call costs more than making the call.
-  const provider = { ...known.provider, models: [{ ...known.model, match: { equals: "it" } }] };
+  const { prices: terms, context_window } = known.model;
+  // A look-up costs a tenth of what a call does, so it is repeated only for prices that change by the hour.
+  const isHourly = Array.isArray(terms) && terms.some(({ constraint }) => constraint?.type === "time_of_date");
   return {
-    cost: ({ input_tokens, output_tokens }) =>
-      calcPrice({ input_tokens, output_tokens }, "it", { provider })?.total_price ?? null,
-    contextTokens: known.model.context_window,
+    cost: (usage) => costAt(((isHourly && listed()) || known).model_price, usage),
+    contextTokens: context_window,
   };
+}
+
+function costAt(price: ModelPrice, { input_tokens, output_tokens }: TokenUsage): number {
+  // The size of the input decides the tier, for the output too.
+  const rate = (of: ModelPrice[string] = 0) =>
+    typeof of === "number" ? of : (of.tiers.findLast(({ start }) => input_tokens > start)?.price ?? of.base);
+  const tokens = (rate(price.input_mtok) * input_tokens) / 1e6 + (rate(price.output_mtok) * output_tokens) / 1e6;
+  return tokens + rate(price.requests_kcount) / 1000;
 }

@@ -3,7 +3,11 @@ import { oneLine } from "../text/strings.js";
 
 /** Markdown builders. Whatever a user or a model wrote goes through `text` or `code`, and so stays text. */
 
+/** Most text is of this kind, and needs none of the four searches below. */
+const PLAIN = /^[a-z](?:[a-z\d ,.:;()'"/-]*[a-z\d.)])?$/i;
+
 export function text(raw: string): string {
+  if (PLAIN.test(raw)) return raw;
   return oneLine(raw)
     .replace(/[\\`*[\]<>|~]|&(?=#?\w+;)|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu, "\\$&")
     .replace(/^[#+=-]|#$/g, "\\$&")

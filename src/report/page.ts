@@ -22,7 +22,7 @@ export function animaPage(
   const shown = findings.map((claim) => {
     const { fingerprint, suppressed } = findingOf(claim.original_id) ?? {};
     const note = [claim.note ?? [], suppressed ? marks[suppressed] : []].flat().join(" ");
-    return { ...claim, id: claim.original_id, fingerprint, note };
+    return { id: claim.original_id, fingerprint, ...claim, note };
   });
   const claims =
     envelope.kind === "explorer"

@@ -102,7 +102,7 @@ export class Run implements Recorder {
 
   /** Logs that something happened, once however often the run is resumed. Gives the event's id. */
   async note(key: string, type: string, payload: LogEvent["payload"], cause: Cause): Promise<string> {
-    const options = { ...cause, type, describe: () => ({ payload }) };
+    const options = { type, describe: () => ({ payload }), ...cause };
     return (await this.step(key, [payload, cause.parents], () => undefined, options)).event;
   }
 

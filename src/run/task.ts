@@ -86,10 +86,10 @@ async function takeUp(run: Run, spec: TaskSpec, known: Task | undefined): Promis
       const base = { task_id, actor: to, parents: [...new Set([task.created, ...causes])] };
       const event = await run.send(
         outcome.state === "completed"
-          ? { ...base, type: "complete_task", result: outcome.result }
+          ? { type: "complete_task", result: outcome.result, ...base }
           : outcome.state === "blocked"
-            ? { ...base, type: "block_task", reason: outcome.error }
-            : { ...base, type: "fail_task", error: outcome.error, retryable: true },
+            ? { type: "block_task", reason: outcome.error, ...base }
+            : { type: "fail_task", error: outcome.error, retryable: true, ...base },
       );
       return event.id;
     },

@@ -72,7 +72,7 @@ export async function consult<Item, Answer>(
     tries = 0,
   ): Promise<Consulted<Item, Answer>> {
     try {
-      return { answers: [{ ...(await converse(key, items, room)), items }], failures: [] };
+      return { answers: [{ items, ...(await converse(key, items, room)) }], failures: [] };
     } catch (error) {
       if (error instanceof ModelError || error instanceof BudgetError) return { answers: [], failures: [error] };
       if (!(error instanceof Overflow)) throw error;

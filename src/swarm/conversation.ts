@@ -16,6 +16,8 @@ import { clip } from "../text/strings.js";
 import type { ReplyShape } from "./brief.js";
 import type { Job } from "./scene.js";
 
+type Asked = Omit<ModelRequest, "model" | "max_tokens">;
+
 /** One anima talking to its model about one thing. */
 export interface Conversation {
   readonly job: Job;
@@ -31,7 +33,7 @@ export interface Conversation {
   follows(event: string): void;
   /** From now on, streams each reply. */
   listen(listener: Terms["listen"]): void;
-  say(step: string, request: Omit<ModelRequest, "model" | "max_tokens">, maxTokens?: number): Promise<Call>;
+  say(step: string, request: Asked, maxTokens?: number): Promise<Call>;
 }
 
 interface Setting extends Pick<Terms, "purse"> {
@@ -42,31 +44,29 @@ interface Setting extends Pick<Terms, "purse"> {
 }
 
 export function startConversation(job: Job, { key, target, task, maxTokens, purse }: Setting): Conversation {
-  let parents = task.cause.parents;
-  let finish: ModelReply["finish"];
   let listen: Terms["listen"];
-  return {
-    ...{ job, key, maxTokens, retries: task.retries },
-    get cause() {
-      return { ...task.cause, parents };
+  const talk = {
+    job,
+    key,
+    maxTokens,
+    retries: task.retries,
+    cause: task.cause as Cause,
+    finish: undefined as ModelReply["finish"],
+    follows(event: string) {
+      talk.cause = { ...talk.cause, parents: [...talk.cause.parents, event] };
     },
-    get finish() {
-      return finish;
-    },
-    follows(event) {
-      parents = [...parents, event];
-    },
-    listen(listener) {
+    listen(listener: Terms["listen"]) {
       listen = listener;
     },
-    async say(step, request, max_tokens = maxTokens) {
+    async say(step: string, request: Asked, max_tokens = maxTokens): Promise<Call> {
       const whole = { model: target.name, ...request, max_tokens };
-      const call = await job.caller.call(`${key}/${step}`, target, whole, { purse, listen, cause: this.cause });
-      parents = [call.event];
-      finish = call.value.finish;
+      const call = await job.caller.call(`${key}/${step}`, target, whole, { purse, listen, cause: talk.cause });
+      talk.cause = { ...talk.cause, parents: [call.event] };
+      talk.finish = call.value.finish;
       return call;
     },
   };
+  return talk;
 }
 
 /** A request did not fit the model's context. */

@@ -41,7 +41,7 @@ export function handOver<Draft>(
     drafts.map((draft) => {
       const original_id = serial(part.role.idPrefix, stepOf.size);
       stepOf.set(original_id, answers[i - 1]?.event ?? events.rules);
-      return { ...draft, original_id };
+      return { original_id, ...draft };
     }),
   );
   return {
@@ -54,7 +54,10 @@ export function handOver<Draft>(
       open_questions: [byRules, ...byModel].flatMap((it) => it.questions).filter((it) => it.trim() !== ""),
     },
     handoff: {
-      ...{ part, model, outOfBudget, stepOf },
+      part,
+      model,
+      outOfBudget,
+      stepOf,
       supervisor: part.anima.supervisor?.name,
       extras: answers.flatMap(({ value: { extra } }) => (extra ? [extra] : [])),
       events: [events.rules, ...answers.map((answer) => answer.event), events.closed],

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { writeFault } from "../errors.js";
-import { writeLightly, writeWhole } from "../log/atomic.js";
+import { writeWhole } from "../log/atomic.js";
 import { aspectOfAgent, type SwarmKind } from "../reduce/envelope.js";
 import type { Source } from "../reduce/shapes.js";
 import type { ReportContext } from "../report/context.js";
@@ -27,6 +27,9 @@ export interface Published {
 
 const PAGE_FOLDERS = { explorer: "01_explorer", reviewer: "06_reviewer" };
 
+/** Of one role. Beyond that, a file holds as many. */
+const MAX_PAGES = 100;
+
 const SCOPE = { name: "00_scope_manifest.json", type: "scope_manifest" };
 const CONTEXT = { name: "02_context_unified.md", type: "unified_context" };
 
@@ -51,10 +54,7 @@ export async function publish(job: Job, outcome: Outcome, gate: string | undefin
   for (const { name, type } of outcome.authored?.reports ?? []) if (type !== "change") keepEdits(job, name);
   // The run's own copies come first, so that a disk too full for them leaves the top as it was.
   for (const folder of [work.path("runs", run.id), work.folder]) {
-    for (const { name, text, type } of reports) {
-      if (type === undefined) writeLightly(join(folder, name), text);
-      else writeWhole(join(folder, name), text, { durable: true });
-    }
+    for (const { name, text, type } of reports) writeWhole(join(folder, name), text, { durable: type !== undefined });
     if (outcome.explored) removePagesBut(folder, PAGE_FOLDERS.explorer, names);
     if (outcome.reviewed) removePagesBut(folder, PAGE_FOLDERS.reviewer, names);
   }
@@ -82,11 +82,12 @@ function reportsOf(
 
   const swarm = (kind: SwarmKind, handoffs: readonly Handoff[]): ReportContext => {
     const pages = pageNames(PAGE_FOLDERS[kind], handoffs);
-    for (const [handoff, name] of pages) {
-      const text = animaPage(handoff, base, (original_id) =>
-        findingOf.get(keyOf({ ...handoff.envelope, original_id })),
-      );
-      reports.push({ name, text, parents: handoff.events });
+    const pageOf = (handoff: Handoff) => {
+      const { agent_id, anima } = handoff.envelope;
+      return animaPage(handoff, base, (original_id) => findingOf.get(keyOf({ agent_id, anima, original_id })));
+    };
+    for (const [name, own] of groupBy(handoffs, (handoff) => pages.get(handoff) ?? "")) {
+      reports.push({ name, text: own.map(pageOf).join("\n"), parents: own.flatMap(({ events }) => events) });
     }
     const worked = new Set(handoffs.map(({ envelope }) => envelope.agent_id));
     const absent =
@@ -126,7 +127,10 @@ function reportsOf(
   return reports;
 }
 
-/** `quality.md`; or `quality.carol.md` where animas share the role. Names from a config never make a path. */
+/**
+ * `quality.md`; or `quality.carol.md` where animas share the role; or `quality.1-100.md` where they are so many that
+ * nobody would open a file for each. Names from a config never make a path.
+ */
 function pageNames(folder: string, handoffs: readonly Handoff[]): Map<Handoff, string> {
   const safe = (name: string) => {
     const plain = name.replace(/[^\p{L}\p{N}_-]/gu, "_").slice(0, 30);
@@ -134,9 +138,14 @@ function pageNames(folder: string, handoffs: readonly Handoff[]): Map<Handoff, s
   };
   const names = new Map<Handoff, string>();
   for (const [aspect, sharing] of groupBy(handoffs, ({ envelope }) => aspectOfAgent(envelope.agent_id))) {
-    for (const handoff of sharing) {
-      const own = sharing.length > 1 ? `.${safe(handoff.envelope.anima ?? "")}` : "";
-      names.set(handoff, `${folder}/${safe(aspect)}${own}.md`);
+    const ownPart = ({ envelope }: Handoff, i: number) => {
+      if (sharing.length <= MAX_PAGES) return sharing.length > 1 ? `.${safe(envelope.anima ?? "")}` : "";
+      const first = i - (i % MAX_PAGES);
+      return `.${first + 1}-${Math.min(first + MAX_PAGES, sharing.length)}`;
+    };
+    const stem = `${folder}/${safe(aspect)}`;
+    for (const [i, handoff] of sharing.entries()) {
+      names.set(handoff, `${stem}${ownPart(handoff, i)}.md`);
     }
   }
   return names;

@@ -136,14 +136,14 @@ export function reviewerHandoff(
   { read }: Requirements,
   turn: Turn<FindingDraft[], Row, Reply>,
 ): Handoff {
-  const byRules = turn.found.map((draft) => ({ ...draft, origin: "rule" as const, verified: true }));
+  const byRules = turn.found.map((draft) => ({ origin: "rule" as const, verified: true, ...draft }));
   const byModel = turn.answers.map(({ value: { answer } }) => ({
     drafts: answer.findings.map((finding) => {
       const checked = checkEvidence(finding.evidence, read, say);
-      return { ...finding, ...checked, rule: "model", subject: finding.description };
+      return { rule: "model", subject: finding.description, ...finding, ...checked };
     }),
     questions: answer.open_questions,
   }));
   const { claims, header, handoff } = handOver<FindingDraft>(turn, { drafts: byRules, questions: [] }, byModel);
-  return { ...handoff, envelope: { kind: "reviewer", ...header, facts: [], findings: claims } };
+  return { envelope: { kind: "reviewer", facts: [], findings: claims, ...header }, ...handoff };
 }

@@ -60,8 +60,8 @@ export async function takeTurn<Found, Item, Answer>(
     rules.length === 0
       ? { value: await doRules(), event: task.created }
       : await ruleStep(job, `${key}/rules`, input, doRules, {
-          ...task.cause,
           describe: () => ({ payload: { rules } }),
+          ...task.cause,
         });
   const { answers, failures }: Consulted<Item, Answer> =
     target && !task.refusal

@@ -66,6 +66,26 @@ test("200 writers of 5 events each share 5 fsyncs, and none hears of an event be
   expect(verifyLog(journal.path)).toMatchObject({ ok: true, events: 1000 });
 });
 
+test("a writer that is never idle lets another in, and leaves a head that is up to date", async () => {
+  const path = await logOf(1);
+  const [busy, other] = [journalAt(path), journalAt(path)];
+  const added = [];
+  let isBusy = true;
+  // Each fsync finds the next commit waiting.
+  onSync((_fd, done) => {
+    if (isBusy) added.push(busy.add());
+    setImmediate(done, null);
+  });
+  await busy.add();
+  await other.add();
+  isBusy = false;
+  await Promise.all(added);
+  const events = added.length + 3;
+  expect(verifyLog(path)).toMatchObject({ ok: true, events });
+  expect(JSON.parse(readFileSync(`${path}.head`, "utf8")).count).toBe(events);
+  expect(readdirSync(dirname(path)).sort()).toEqual(["events.jsonl", "events.jsonl.head"]);
+});
+
 test("a write that the disk refuses is taken back, explained, and never acknowledged", async () => {
   const path = await logOf(3);
   const before = readFileSync(path);

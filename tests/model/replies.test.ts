@@ -214,3 +214,11 @@ describe("a tool turn", () => {
     expect((await explore(replying({ content: "", tool_calls: [call] }))).results[0].content).toContain("limit = 42");
   });
 });
+
+test.each([
+  ["a repeated key", '{"findings":[1],"findings":[]}', /repeated/],
+  ["a reserved key", '{"__proto__":{}}', /reserved/],
+  ["too many levels", `{"a":${"[".repeat(64)}${"]".repeat(64)}}`, /nested deeper/],
+])("JSON with %s is refused, however plain it looks", (_name, text, error) => {
+  expect(jsonIn(text)).toEqual({ errors: [expect.stringMatching(error)] });
+});
