@@ -3,7 +3,7 @@ import type { Document } from "../../../spec/document.js";
 import { OWN_FORMAT } from "../../../spec/format.js";
 import { idKey } from "../../../spec/ids.js";
 import type { Say } from "../../../text/locale.js";
-import { groupBy } from "../../../text/strings.js";
+import { allMatches, groupBy } from "../../../text/strings.js";
 import { type Remark, subjectOf } from "../rule.js";
 import { ownWords } from "../words.js";
 import { seriesOf, statementsOf } from "./series.js";
@@ -28,7 +28,7 @@ export function* danglingMentions(document: Document, defined: Pick<Set<string>,
   let text: Map<string, unknown[]> | undefined;
   for (const item of items) {
     for (const { line, text: words } of item.prose) {
-      for (const [id] of ownWords(words).matchAll(MENTION)) {
+      for (const [id] of allMatches(ownWords(words), MENTION)) {
         const key = idKey(id);
         if (defined.has(key) || told.has(key) || (series.get(seriesOf(id))?.length ?? 0) < 2 || ELSEWHERE.test(words))
           continue;

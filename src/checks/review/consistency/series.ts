@@ -35,14 +35,27 @@ export function idScopes(documents: readonly Document[]): (document: Document) =
   };
 }
 
-const NUMERIC = new Intl.Collator("en", { numeric: true });
+// Slow to make, and needed only once a reference dangles.
+let numeric: Intl.Collator | undefined;
 
 /** Whether a story's id lies past the end of its series or, if no story is of that series, past the one that names it. */
 export function beyondIn(documents: readonly Document[]): (id: string, from: string | null) => boolean {
+  let lasts: Map<string, string> | undefined;
+  return (id, from) => {
+    lasts ??= lastIds(documents);
+    return isAfter(id, lasts.get(seriesOf(id)) ?? from ?? "");
+  };
+}
+
+function lastIds(documents: readonly Document[]): Map<string, string> {
   const lasts = new Map<string, string>();
-  const isAfter = (a: string, b: string) => NUMERIC.compare(idKey(a), idKey(b)) > 0;
   for (const { id } of documents.flatMap(({ stories }) => stories)) {
     if (id && isAfter(id, lasts.get(seriesOf(id)) ?? "")) lasts.set(seriesOf(id), id);
   }
-  return (id, from) => isAfter(id, lasts.get(seriesOf(id)) ?? from ?? "");
+  return lasts;
+}
+
+function isAfter(a: string, b: string): boolean {
+  numeric ??= new Intl.Collator("en", { numeric: true });
+  return numeric.compare(idKey(a), idKey(b)) > 0;
 }

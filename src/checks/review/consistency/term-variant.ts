@@ -3,7 +3,7 @@ import { cite } from "../../../repo/cite.js";
 import { clausesOf } from "../../../spec/clauses.js";
 import type { Document } from "../../../spec/document.js";
 import { GHERKIN, OWN_FORMAT } from "../../../spec/format.js";
-import { fold, groupBy, uniqueBy } from "../../../text/strings.js";
+import { allMatches, fold, groupBy, uniqueBy } from "../../../text/strings.js";
 import type { ReviewRule } from "../rule.js";
 import { ownWords } from "../words.js";
 import { statementsOf } from "./series.js";
@@ -80,7 +80,7 @@ function usesIn(document: Document) {
     if (step && document.format === GHERKIN) continue;
     const words = ownWords(text);
     for (const [i, pattern] of NAMES.entries()) {
-      for (const { 0: word, 1: latin, 2: kana, index } of words.matchAll(pattern)) {
+      for (const { 0: word, 1: latin, 2: kana, index } of allMatches(words, pattern)) {
         if (
           hasLabels &&
           isSetPhrase(isAllCapitals ? word.toLowerCase() : word, words.slice(Math.max(0, index - 40), index))

@@ -23,6 +23,7 @@ export const actWithoutLogin = hazardRule(
   },
   [
     {
+      clue: /without .{0,20}(?:log|sign|authent)|(?:anyone|anonymous|unauthenticated).{0,9} (?:can|may|shall|must|should)|(?:ログイン|認証)(?:なし|せず|不要|しなく)/i,
       pattern: new RegExp(
         String.raw`\b${ACT}(?: [\w'’]{1,20}){0,5} ${NO_LOGIN}|\b(?:anyone|(?:anonymous|unauthenticated) (?:users?|visitors?)) (?:can|may|shall|must|should)(?: be able to)? ${ACT}|(?:ログイン|認証)(?:なしで|せずに|不要で|しなくても)[^。]{0,20}?(?:管理画面|(?:他の|ほかの|全)ユーザー(?![がは])|個人情報|(?:アカウント|会員|ユーザー?)を削除|送金|返金|パスワードを変更)[^。]{0,15}?(?:できる|可能|たい)`,
         "i",

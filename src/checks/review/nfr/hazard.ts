@@ -5,6 +5,8 @@ import { type ReviewRule, subjectOf, type Words } from "../rule.js";
 import { ownWords } from "../words.js";
 
 export interface Hazard {
+  /** A few words, of which every match of `pattern` holds one. Most documents have none, and never compile `pattern`. */
+  readonly clue: RegExp;
   readonly pattern: RegExp;
   /** What the requirement allows, to follow "This requirement". */
   readonly fault: Words;
@@ -31,10 +33,10 @@ function linesOf({ prose }: Statement) {
 }
 
 /** A rule that finds requirements which ask for, or allow, something harmful in so many words. */
-export function hazardRule(rule: Omit<ReviewRule, "check">, hazards: readonly Hazard[]): ReviewRule {
+export function hazardRule(rule: Omit<ReviewRule, "check">, hazards: readonly Hazard[]) {
   const hazardIn = (statement: Statement, whole: string) => {
     for (const hazard of hazards) {
-      const words = hazard.pattern.exec(whole)?.[0];
+      const words = hazard.clue.test(whole) ? hazard.pattern.exec(whole)?.[0] : undefined;
       if (words === undefined || FORBIDS.test(whole.replace(words, " ")) || /\bnever\b/i.test(words)) continue;
       const lines = linesOf(statement);
       const start = words.split(" ", 1)[0] ?? "";
@@ -44,7 +46,7 @@ export function hazardRule(rule: Omit<ReviewRule, "check">, hazards: readonly Ha
     }
     return undefined;
   };
-  return {
+  const checking: ReviewRule = {
     ...rule,
     *check({ documents, say }) {
       for (const document of documents) {
@@ -71,4 +73,5 @@ export function hazardRule(rule: Omit<ReviewRule, "check">, hazards: readonly Ha
       }
     },
   };
+  return { ...checking, hazards };
 }

@@ -24,6 +24,7 @@ export const plainTextData = hazardRule(
   },
   [
     {
+      clue: /(?:in|as) (?:plain|clear)|unencrypted|without .{0,4}(?:encryption|hashing)|平文|暗号化(?:せず|しない)/i,
       pattern: new RegExp(
         String.raw`\b(?:stor|sav|keep|send|transmit|writ)(?:e|es|s)? (?:[\w'’]{1,20} ){0,3}${DATA}(?: \w{1,20}){0,4} ${PLAIN}|\b${DATA}${BE} (?:stored|saved|kept|sent|transmitted|written)(?: \w{1,20}){0,4} ${PLAIN}|${DATA_JA}[はをも][^。]{0,20}?(?:平文(?:で|のまま)|暗号化(?:せず|しないで|しないまま))[^。]{0,12}?(?:保存|保管|格納|送信|記録)`,
         "i",
@@ -35,6 +36,7 @@ export const plainTextData = hazardRule(
       ],
     },
     {
+      clue: /(?:password|card|SSN|personal|PII|social|medical).{0,60} (?:logged|written)|(?:shall|must|should|will) log |ログに/i,
       pattern: new RegExp(
         String.raw`\b${DATA}${BE} (?:logged|written to (?:the |a )?logs?)\b|\b(?:shall|must|should|will) log (?:the |each |every )?(?:user['’]s )?${DATA}(?=[.,]|$| (?:and|to|in)\b)|${DATA_JA}を(?:そのまま)?ログに(?:出力|記録)する`,
         "i",

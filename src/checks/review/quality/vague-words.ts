@@ -1,6 +1,7 @@
 import type { Prose } from "../../../spec/document.js";
 import { stepOf } from "../../../spec/steps.js";
 import type { Say } from "../../../text/locale.js";
+import { allMatches } from "../../../text/strings.js";
 import { ownWords } from "../words.js";
 import { CLASSIC, type Gap, KINDRED } from "./vague-lists.js";
 
@@ -71,7 +72,7 @@ export function vagueUses(prose: readonly Prose[], part: "telling" | "title" | "
     const hopeFrom: number = isPastRequest ? 0 : words.search(part === "telling" ? REASON : PURPOSE);
     const roleEnd = part === "telling" && !isStrict ? (ROLE.exec(words)?.[0].length ?? 0) : 0;
     const kind = step ?? stepOf(words);
-    for (const match of words.matchAll(VAGUE)) {
+    for (const match of allMatches(words, VAGUE)) {
       const entry = ENTRIES.find((_, i) => match[i + 1] !== undefined);
       if (!entry || isName(match) || isMeasured(match, entry.gap) || endsExamples(match, isStrict)) continue;
       if (match.index < roleEnd) continue;

@@ -6,6 +6,8 @@ import { ownWords } from "../words.js";
 
 const RESULT = new RegExp(String.raw`${THEN.source}|\bshall\b`, "i");
 const GIVEN = /\bgiven\b:? ?|前提(?:条件)?[: ] ?/i;
+const GIVEN_OR_WHEN = new RegExp(`${GIVEN.source}|${WHEN.source}`, "i");
+const WHEN_OR_THEN = new RegExp(`${WHEN.source}|${THEN.source}`, "i");
 
 /** A figure, a quoted text or code: something exact to compare with. */
 export const EXACT = /[\d…]/;
@@ -41,12 +43,12 @@ function between(criterion: Criterion, first: RegExp, next: RegExp): Prose[] {
 }
 
 export function givenOf(criterion: Criterion): Prose[] {
-  return between(criterion, GIVEN, new RegExp(`${WHEN.source}|${THEN.source}`, "i"));
+  return between(criterion, GIVEN, WHEN_OR_THEN);
 }
 
 /** The Given and the When. */
 export function setupOf(criterion: Criterion): Prose[] {
-  return between(criterion, new RegExp(`${GIVEN.source}|${WHEN.source}`, "i"), THEN);
+  return between(criterion, GIVEN_OR_WHEN, THEN);
 }
 
 export function wordsOf(part: readonly Prose[]): string {

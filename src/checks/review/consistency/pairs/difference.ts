@@ -62,7 +62,7 @@ export function differenceOf(a: readonly Token[], b: readonly Token[]): Differen
   }
 
   const [no, nay] = [denials(a), denials(b)];
-  for (const zone of ZONES) {
+  for (const zone of no.length + nay.length > 0 ? ZONES : []) {
     const [here, there] = [no.filter((it) => it.zone === zone), nay.filter((it) => it.zone === zone)];
     const [left, right] = [without(here, there), without(there, here)];
     if (left.length !== right.length) clashes.push({ about: "denial", zone, sides: [left[0], right[0]] });
@@ -70,7 +70,10 @@ export function differenceOf(a: readonly Token[], b: readonly Token[]): Differen
     else apart ||= left.length > 0 && only[0].length + only[1].length === 0 && !isReworded(a, b);
   }
   const common = (words: readonly Token[], own: readonly Token[]) =>
-    words.flatMap((it) => (own.includes(it) ? [] : it.term)).join(" ");
+    words
+      .filter((it) => !own.includes(it))
+      .map(({ term }) => term)
+      .join(" ");
   return { only, clashes, apart, isReordered: common(x, only[0]) !== common(y, only[1]) };
 }
 
@@ -106,14 +109,21 @@ function denials(tokens: readonly Token[]): Token[] {
 
 /** What is left of `these` once each of `those` has taken its like, those after the same word first. */
 function without(these: readonly Token[], those: readonly Token[], keyOf = ({ term }: Token) => term): Token[] {
-  let rest = [...those];
-  let left = [...these];
-  for (const key of [(it: Token) => `${keyOf(it)} ${it.zone} ${it.follows}`, keyOf]) {
-    const pool: Map<string, Token[]> = groupBy(rest, key);
-    left = left.filter((token) => !pool.get(key(token))?.pop());
-    rest = [...pool.values()].flat();
+  if (these.length === 0 || those.length === 0) return [...these];
+  const [ours, likes] = [groupBy(these, keyOf), groupBy(those, keyOf)];
+  const left = new Set<Token>();
+  for (const [key, own] of ours) {
+    const other = likes.get(key) ?? [];
+    // Which of them are left matters only if some are, and some are not.
+    if (own.length > other.length) for (const token of other.length > 0 ? surplus(own, other) : own) left.add(token);
   }
-  return left;
+  return left.size > 0 ? these.filter((token) => left.has(token)) : [];
+}
+
+function surplus(own: readonly Token[], other: readonly Token[]): Token[] {
+  const placeOf = ({ zone, follows }: Token) => `${zone} ${follows}`;
+  const twins = groupBy(other, placeOf);
+  return own.filter((token) => !twins.get(placeOf(token))?.pop()).slice(other.length - own.length);
 }
 
 /** Two words have traded places around others that stayed, or after the same two prepositions. */

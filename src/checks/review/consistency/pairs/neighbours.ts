@@ -33,11 +33,15 @@ export function* neighbours<T extends Worded>(items: readonly T[], least: number
   const counts = termCounts(items);
   const countOf = (term: string) => counts.get(term) ?? 0;
   const rarity = (n: number) => Math.log((1 + (items.length + PRIOR) / Math.max(2, n)) / 2);
-  const weights = new Map([...counts].map(([term, n]) => [term, rarity(n) / rarity(2)]));
-  const weigh = (terms: readonly string[]) => terms.reduce((sum, term) => sum + (weights.get(term) ?? 0), 0);
-  const totals = items.map(({ terms }) => weigh(terms));
-  const index = new Map<string, number[]>();
-  for (const [at, b] of items.entries()) {
+  // `heldBy` is the latest item that has the term, so that weighing a pair looks nothing up.
+  const entries = new Map([...counts].map(([term, n]) => [term, { weight: rarity(n) / rarity(2), heldBy: -1 }]));
+  const weighed = items.map((item) => {
+    const terms = item.terms.flatMap((term) => entries.get(term) ?? []);
+    return { item, terms, total: terms.reduce((sum, { weight }) => sum + weight, 0), metBy: -1 };
+  });
+  const index = new Map<string, typeof weighed>();
+  for (const [at, own] of weighed.entries()) {
+    const b = own.item;
     const prefix = b.terms
       .filter((term) => countOf(term) > 1)
       .sort((x, y) => countOf(x) - countOf(y) || byText(x, y))
@@ -46,21 +50,18 @@ export function* neighbours<T extends Worded>(items: readonly T[], least: number
     const keys = prefix.flatMap((term, i) =>
       countOf(term) <= WINDOW ? term : prefix.slice(i + 1).map((other) => `${term} ${other}`),
     );
-    const met = new Set<number>();
+    for (const term of own.terms) term.heldBy = at;
     for (const key of keys) {
       const earlier = index.get(key) ?? [];
-      for (const other of earlier) met.add(other);
-      if (earlier.push(at) > WINDOW) earlier.shift();
+      for (const other of earlier) {
+        if (other.metBy === at) continue;
+        other.metBy = at;
+        const shared = other.terms.reduce((sum, { weight, heldBy }) => (heldBy === at ? sum + weight : sum), 0);
+        const likeness = shared / (own.total + other.total - shared);
+        if (likeness >= least) yield { a: other.item, b, likeness, shared };
+      }
+      if (earlier.push(own) > WINDOW) earlier.shift();
       index.set(key, earlier);
-    }
-    const own = new Set(b.terms);
-    for (const other of met) {
-      const a = items[other];
-      if (!a) continue;
-      let shared = 0;
-      for (const term of a.terms) if (own.has(term)) shared += weights.get(term) ?? 0;
-      const likeness = shared / ((totals[at] ?? 0) + (totals[other] ?? 0) - shared);
-      if (likeness >= least) yield { a, b, likeness, shared };
     }
   }
 }

@@ -21,7 +21,7 @@ export function relationOf(a: Saying, b: Saying): Relation | undefined {
   if (!x.some(({ zone }) => zone === "role")) return contraryIn(whole, b) ?? nearRelation(whole, x, y);
 
   // A story is what it asks for. Its reason may be put in any words.
-  const asked = (tokens: Token[]) => tokens.filter(({ zone }) => zone === "outcome" || zone === "condition");
+  const asked = (tokens: readonly Token[]) => tokens.filter(({ zone }) => zone === "outcome" || zone === "condition");
   const means = differenceOf(asked(x), asked(y));
   const isSame = means.only[0].length + means.only[1].length === 0;
   if (means.apart || asked(x).length < 2) return undefined;

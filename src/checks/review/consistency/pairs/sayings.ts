@@ -23,6 +23,8 @@ export interface Saying {
   /** A scenario's name, which is no part of what it asks. */
   readonly title: string;
   readonly passages: readonly Passage[];
+  /** Read them with `tokensIn`. */
+  readonly tokens?: readonly Token[] | undefined;
   /** Its distinct terms, sorted, less numbers, negations and the words that only frame it. Of a story, those of its means. */
   readonly terms: readonly string[];
 }
@@ -34,15 +36,18 @@ const REFUSAL =
 
 const NUMBERING = /^\d{1,3}(?:\.\d{1,3}){1,3}\. /;
 
+/** So many sayings keep their tokens. Those of the rest are made again when needed, or they would fill the memory. */
+const MAX_KEPT = 2000;
+
 export function sayingsOf(documents: readonly Document[]): Saying[] {
   const sayings: Saying[] = [];
   const scrutinises = scrutinyOf(documents);
   for (const document of documents) {
     const [feature, isScrutinised] = [featureOf(document.path), scrutinises(document)];
     const add = (kind: Saying["kind"], item: Statement, story: Story | undefined, passages: Passage[], title = "") => {
-      const terms = termsOf(
-        tokensIn({ passages: passages.filter(([, zone]) => zone !== "role" && zone !== "reason") }),
-      );
+      const tokens = sayings.length < MAX_KEPT ? tokensIn({ passages }) : undefined;
+      const asked = tokens ?? tokensIn({ passages: passages.filter(([, zone]) => isAsked(zone)) });
+      const terms = termsOf(asked.filter(({ zone }) => isAsked(zone)));
       sayings.push({
         kind,
         item,
@@ -53,6 +58,7 @@ export function sayingsOf(documents: readonly Document[]): Saying[] {
         order: sayings.length,
         title,
         passages,
+        tokens,
         terms,
       });
     };
@@ -69,9 +75,14 @@ export function sayingsOf(documents: readonly Document[]): Saying[] {
   return sayings;
 }
 
-/** Made again when needed: few sayings ever meet a likely partner, and the tokens of all would fill the memory. */
-export function tokensIn({ passages }: Pick<Saying, "passages">): Token[] {
-  return passages.flatMap(([text, zone]) => tokensOf(text, zone));
+export function tokensIn({ passages, tokens }: Pick<Saying, "passages" | "tokens">): readonly Token[] {
+  if (tokens) return tokens;
+  const [only, more] = passages;
+  return only && !more ? tokensOf(...only) : passages.flatMap((passage) => tokensOf(...passage));
+}
+
+function isAsked(zone: Zone | undefined): boolean {
+  return zone !== "role" && zone !== "reason";
 }
 
 export function isContent({ term }: Token): boolean {

@@ -1,3 +1,4 @@
+import { allMatches } from "../../../../text/strings.js";
 import { CONDITIONS, DENIALS, GRAMMAR, MODALS, OPPOSITES, SERIALS, SYNONYMS, stem } from "./lexicon.js";
 import { QUANTITY, type Quantity, quantityOf, SERIAL } from "./quantity.js";
 
@@ -37,6 +38,8 @@ const JAPANESE_CONDITION = /^(?:場合|とき|時|際)|(?:とき|たら|れば|�
 const MARKS_SERIAL = /#$|\.[a-z]{1,5}:$/;
 /** In "accounts that have no assets", the denial picks the things spoken of, as a condition does. */
 const PICKS = /(?:\b(?:that|who|which)|\ws they) (?:is|are|ha(?:s|ve)|do(?:es)?) $/i;
+const STOPS = new Set([".", "。", ";"]);
+const ARTICLES = new Set(["a", "an", "the"]);
 const TOGGLE = /^(?:disabl|hid|block)/;
 /** Past this a text is a chapter, and its start says enough. */
 const MAX_TEXT = 4000;
@@ -50,7 +53,7 @@ export function tokensOf(source: string, fixed?: Zone): Token[] {
   let follows = "";
   let sentence = 0;
   let prevents = false;
-  for (const match of text.matchAll(PIECE)) {
+  for (const match of allMatches(text, PIECE)) {
     const [word, before, figure, unit, after] = match;
     const lower = word.toLowerCase();
     const zone = zoneAt(lower, match.index);
@@ -62,7 +65,7 @@ export function tokensOf(source: string, fixed?: Zone): Token[] {
         (SERIALS.has(termOf(follows)) || MARKS_SERIAL.test(text.slice(Math.max(0, match.index - 8), match.index)));
       const quantity = { ...quantityOf(before, figure, unit, after), ...(isSerial && { dimension: SERIAL }) };
       tokens.push({ term: NUMBER, word, zone, follows, quantity });
-    } else if (/^[ぁ-ゟ]/.test(word)) {
+    } else if (word >= "ぁ" && word < "゠") {
       if (JAPANESE_DENIAL.test(word) && word !== "ず") add(DENIAL);
       if (/のみ|だけ/.test(word)) add(termOf("only"));
       if (/すべて/.test(word)) add(termOf("all"));
@@ -70,8 +73,8 @@ export function tokensOf(source: string, fixed?: Zone): Token[] {
     } else if (DENIALS.has(lower) || /n['’]t$|^[不未非]$/.test(lower)) {
       const picks = zone === "outcome" && PICKS.test(text.slice(Math.max(0, match.index - 20), match.index));
       tokens.push({ term: DENIAL, word, zone: picks ? "condition" : zone, follows });
-    } else if (/^[.。;]$/.test(word)) sentence = tokens.length;
-    else if (!GRAMMAR.has(lower) && !/^[,、]$/.test(word) && !(prevents && lower === "from")) {
+    } else if (STOPS.has(word)) sentence = tokens.length;
+    else if (!GRAMMAR.has(lower) && word !== "," && word !== "、" && !(prevents && lower === "from")) {
       const term = termOf(lower);
       // To be able to enable a thing and to be able to disable it is no contradiction.
       const isOffered = () =>
@@ -79,8 +82,10 @@ export function tokensOf(source: string, fixed?: Zone): Token[] {
           ? /^(?:to|can|may|or)$/.test(follows) && (TOGGLE.test(term) || !isProductsAct(text.slice(0, match.index)))
           : isChoice && /^[無禁拒]/.test(term);
       const opposite = OPPOSITES.has(term) && !isOffered() ? OPPOSITES.get(term) : undefined;
-      if (opposite) add(DENIAL);
-      prevents ||= /^(?:allow|includ|show)$/.test(opposite ?? "");
+      if (opposite) {
+        add(DENIAL);
+        prevents ||= /^(?:allow|includ|show)$/.test(opposite);
+      }
       add(opposite ?? term);
     }
     if (lower === "unless") add(DENIAL);
@@ -89,7 +94,7 @@ export function tokensOf(source: string, fixed?: Zone): Token[] {
       for (const [i, token] of tokens.slice(sentence).entries()) tokens[sentence + i] = { ...token, zone: "condition" };
       sentence = tokens.length;
     }
-    if (!/^(?:an?|the)$/.test(lower)) follows = lower;
+    if (!ARTICLES.has(lower)) follows = lower;
   }
   return tokens;
 }
@@ -115,14 +120,14 @@ function termOf(word: string): string {
 
 /** A condition runs to its "then", or failing that to the main clause. */
 function zoning(text: string): (word: string, at: number) => Zone {
-  const last = (pattern: RegExp) => [...text.matchAll(pattern)].at(-1)?.index ?? -1;
+  const last = (pattern: RegExp) => allMatches(text, pattern).at(-1)?.index ?? -1;
   const [then, modal] = [last(/\bthen\b|ならば|結果:/gi), last(/\b(?:shall|must|should|will)\b/gi)];
   const mainClause = modal < 0 ? text.indexOf(",") : text.lastIndexOf(",", modal);
   let zone: Zone = "outcome";
   return (word, at) => {
     if (CONDITIONS.has(word) || (at < then && /^(?:前提|もし|操作)/.test(word))) zone = "condition";
     else if (word === "then" || at === then) zone = "outcome";
-    else if (at > then && (MODALS.has(word) || at === mainClause || /^[.。;]$/.test(word))) zone = "outcome";
+    else if (at > then && (MODALS.has(word) || at === mainClause || STOPS.has(word))) zone = "outcome";
     return zone;
   };
 }
