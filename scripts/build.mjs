@@ -83,9 +83,12 @@ await build({ entryPoints: ["src/cli/launch.ts"], outfile: "dist/cli/main.js", f
 // Common commands are run on the example, and each adds the bytecode of the functions that it used.
 const home = mkdtempSync(join(tmpdir(), "animaworks-build-"));
 const saving = `process.on("exit", require(${JSON.stringify(resolve("dist/cli/main.js"))}).saveBytecode)`;
-for (const command of ["run", "review", "org", "status", "verify"]) {
-  const args = ["-e", saving, "--", "-C", "examples/bookshop", "--work", join(home, "work"), "--no-model", command];
-  spawnSync(process.execPath, args, { env: { HOME: home, USERPROFILE: home }, stdio: "ignore" });
+for (const command of ["run", "review", "org", "status", "verify", "plan", "send lead tech hello", "inbox tech"]) {
+  const args = ["-e", saving, "--", "-C", "examples/bookshop", "--work", join(home, "work"), "--no-model"];
+  spawnSync(process.execPath, [...args, ...command.split(" ")], {
+    env: { HOME: home, USERPROFILE: home },
+    stdio: "ignore",
+  });
 }
 rmSync(home, { recursive: true });
 
