@@ -29,7 +29,9 @@ export async function benchReduce(report, rounds) {
       join(scratch([["in.json", JSON.stringify(envelopesOf(size, placeOf))]]), "in.json"),
     );
     for (const [door, take] of Object.entries(DOORS)) {
-      const { small, large } = await inTurns(rounds, { small: () => take(files[0]), large: () => take(files[1]) });
+      // One run of the CLI takes as long as three of the library.
+      const turns = door === "CLI" ? Math.ceil(rounds / 3) : rounds;
+      const { small, large } = await inTurns(turns, { small: () => take(files[0]), large: () => take(files[1]) });
       results.push({ shape, door, small, large, ratio: large.seconds / small.seconds });
     }
   }
