@@ -22,6 +22,8 @@ export interface JournalOptions {
   /** The `run_id` of events that name none. */
   readonly runId?: string;
   readonly warn?: (message: string) => void;
+  /** True while more commits are sure to follow, so that the lock is worth keeping for a moment. */
+  readonly isBusy?: () => boolean;
 }
 
 interface Commit<State> {
@@ -33,7 +35,9 @@ interface Commit<State> {
 /** Batches that follow one another share one hold of the lock and one write of the head. Each has its own fsync. */
 interface Spell {
   readonly lock: Lock;
-  readonly until: number;
+  /** Ends it. */
+  readonly timer: NodeJS.Timeout;
+  isOver: boolean;
 }
 
 const MAX_SPELL_MS = 100;
@@ -54,6 +58,7 @@ export class Journal<State> {
   #writing = false;
   #broken: unknown;
   #swept = false;
+  /** Set between two of its batches. */
   #spell: Spell | undefined;
   #isHeadBehind = false;
 
@@ -99,7 +104,7 @@ export class Journal<State> {
 
   async #flushAll(): Promise<void> {
     while (this.#waiting.length > 0) {
-      const [batch, earlier] = [this.#waiting, this.#spell];
+      const [batch, spell] = [this.#waiting, this.#spell];
       this.#waiting = [];
       try {
         if (this.#broken !== undefined) throw this.#broken;
@@ -112,7 +117,7 @@ export class Journal<State> {
       // Lets those just acknowledged add their next events to one batch.
       await new Promise(setImmediate);
       // The lock must stay free for long enough that another process, which polls, can take it.
-      if (earlier && !this.#spell && this.#waiting.length > 0 && performance.now() >= earlier.until) await sleep(1);
+      if (spell?.isOver && !this.#spell) await sleep(1);
     }
     this.#flushing = false;
   }
@@ -137,12 +142,15 @@ export class Journal<State> {
         return () => commit.resolve(events);
       });
       if (lines.length > 0) await this.#write(lines);
-      if (this.#waiting.length > 0 && performance.now() < spell.until) this.#spell = spell;
+      if (!spell.isOver && (this.#waiting.length > 0 || this.options.isBusy?.())) this.#spell = spell;
       else if (this.#isHeadBehind) this.#writeHead();
       return acknowledgements;
     } finally {
       this.#writing = false;
-      if (!this.#spell) spell.lock.release();
+      if (!this.#spell) {
+        clearTimeout(spell.timer);
+        spell.lock.release();
+      }
     }
   }
 
@@ -150,7 +158,13 @@ export class Journal<State> {
     if (this.#offset === 0) fs.mkdirSync(dirname(this.path), { recursive: true });
     if (!this.#swept) sweep(dirname(this.path));
     this.#swept = true;
-    return { lock: await acquire(`${this.path}.lock`), until: performance.now() + MAX_SPELL_MS };
+    const end = () => {
+      spell.isOver = true;
+      // A fault here also fails the next commit, which has someone to tell.
+      if (this.#spell === spell) this.commit(() => []).catch(() => {});
+    };
+    const spell = { lock: await acquire(`${this.path}.lock`), timer: setTimeout(end, MAX_SPELL_MS), isOver: false };
+    return spell;
   }
 
   #writeHead(): void {

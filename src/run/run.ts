@@ -39,7 +39,8 @@ export class Run implements Recorder {
     readonly id: string,
     warn: (message: string) => void,
   ) {
-    this.#journal = new Journal(work.runLog(id), runFold, { runId: id, warn });
+    const isBusy = () => this.#waits > 0 && !this.signal.aborted;
+    this.#journal = new Journal(work.runLog(id), runFold, { runId: id, warn, isBusy });
     // Each call in flight listens, and `concurrency` bounds those.
     setMaxListeners(0, this.#stop.signal);
   }

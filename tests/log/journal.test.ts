@@ -3,6 +3,8 @@ import { syncBuiltinESMExports } from "node:module";
 import { dirname, join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { hashEvent, timestampOf } from "../../src/log/event.js";
+import { Journal } from "../../src/log/journal.js";
+import { acquire } from "../../src/log/lock.js";
 import { verifyLog } from "../../src/log/read.js";
 import { sha256 } from "../../src/text/strings.js";
 import { journalAt, linesOf, logOf, writeLines } from "./support.js";
@@ -84,6 +86,15 @@ test("a writer that is never idle lets another in, and leaves a head that is up 
   expect(verifyLog(path)).toMatchObject({ ok: true, events });
   expect(JSON.parse(readFileSync(`${path}.head`, "utf8")).count).toBe(events);
   expect(readdirSync(dirname(path)).sort()).toEqual(["events.jsonl", "events.jsonl.head"]);
+});
+
+test("a writer that expects more lets go all the same, once its head is written", async () => {
+  const path = await logOf(1);
+  const busy = new Journal(path, { initial: () => null, evolve: () => null }, { isBusy: () => true });
+  await busy.commit(() => [{ type: "note", actor: "system", payload: {} }]);
+  const lock = await acquire(`${path}.lock`);
+  expect(JSON.parse(readFileSync(`${path}.head`, "utf8")).count).toBe(2);
+  lock.release();
 });
 
 test("a write that the disk refuses is taken back, explained, and never acknowledged", async () => {
