@@ -81,6 +81,13 @@ export function* readEvents(path: string, warn: (message: string) => void): Gene
   }
 }
 
+/** The events on the whole lines among a log's last `bytes`, or `undefined` if those are all of it. */
+export function lastEvents(path: string, bytes: number): LogEvent[] | undefined {
+  const from = (statSync(path, { throwIfNoEntry: false })?.size ?? 0) - bytes;
+  if (from <= 0) return undefined;
+  return [...readLines(path, from)].slice(1).flatMap(({ text }) => parseEvent(text) ?? []);
+}
+
 function checkExists(path: string): void {
   if (statSync(path, { throwIfNoEntry: false })?.isFile()) return;
   throw new InputError("not_found", `${path} is not a log file. Check the path.`);

@@ -1,6 +1,7 @@
 import { Fault } from "../errors.js";
+import type { LogEvent } from "../log/event.js";
 import { holderOf } from "../log/lock.js";
-import { readEvents } from "../log/read.js";
+import { lastEvents, readEvents } from "../log/read.js";
 import { driverLock } from "./run.js";
 import { type Pause, type RunState, runFold } from "./state.js";
 import type { Work } from "./work.js";
@@ -15,13 +16,27 @@ export interface Surveyed {
   readonly standing: Exclude<RunState["status"], "new"> | Pause;
 }
 
+/** How a run began and how it stands, without its tasks, requests or spend. */
+export interface Outline extends Omit<Surveyed, "state"> {
+  readonly state: Pick<RunState, "status" | "started" | "result">;
+}
+
+type Warn = (message: string) => void;
+
+/** A result, and an end that names 30,000 tasks. */
+const TAIL_BYTES = [64 * 1024, 1024 * 1024];
+
 /** Looks at a run without checking its chain or loading its large payloads, so that even a damaged one can be listed. */
-export function surveyRun(work: Work, id: string, warn: (message: string) => void): Surveyed {
+export function surveyRun(work: Work, id: string, warn: Warn): Surveyed {
+  return survey(work, id, warn, readEvents);
+}
+
+function survey(work: Work, id: string, warn: Warn, read: (log: string, warn: Warn) => Iterable<LogEvent>): Surveyed {
   // Asked first: a driver that ends meanwhile has logged how.
   const isDriven = holderOf(driverLock(work, id)) !== undefined;
   const state = runFold.initial();
   try {
-    for (const event of readEvents(work.runLog(id), warn)) runFold.evolve(state, event);
+    for (const event of read(work.runLog(id), warn)) runFold.evolve(state, event);
   } catch (error) {
     if (!(error instanceof Fault)) throw error;
     warn(`Run ${id}: ${error.message}`);
@@ -39,6 +54,21 @@ export function surveyRun(work: Work, id: string, warn: (message: string) => voi
   };
 }
 
-export function surveyRuns(work: Work, warn: (message: string) => void): Surveyed[] {
+export function surveyRuns(work: Work, warn: Warn): Surveyed[] {
   return work.runIds().map((id) => surveyRun(work, id, warn));
+}
+
+export function outlineRuns(work: Work, warn: Warn): Outline[] {
+  return work.runIds().map((id) => survey(work, id, warn, bothEnds));
+}
+
+/** Nothing between a run's start and its last result bears on how it stands. A run without one is read whole. */
+function bothEnds(log: string, warn: Warn): Iterable<LogEvent> {
+  for (const bytes of TAIL_BYTES) {
+    const tail = lastEvents(log, bytes);
+    if (!tail?.some(({ type }) => type === "result.recorded")) continue;
+    const [first] = readEvents(log, warn);
+    if (first?.type === "run.started") return [first, ...tail];
+  }
+  return readEvents(log, warn);
 }

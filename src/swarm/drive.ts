@@ -15,7 +15,7 @@ import type { Org } from "../org/org.js";
 import type { Progress } from "../report/progress.js";
 import { spentOf } from "../run/ledger.js";
 import { Run } from "../run/run.js";
-import { surveyRuns } from "../run/survey.js";
+import { outlineRuns } from "../run/survey.js";
 import { sayIn } from "../text/locale.js";
 import { clip, sha256 } from "../text/strings.js";
 import { conclude } from "./conclude.js";
@@ -110,7 +110,7 @@ export async function resumeJob(
   if (finished) {
     driver.warn(`Run ${run.id} is complete already. This is its result.`);
     const waiting =
-      prefix === undefined && surveyRuns(work, () => {}).findLast(({ standing }) => standing === "waiting");
+      prefix === undefined && outlineRuns(work, () => {}).findLast(({ standing }) => standing === "waiting");
     if (waiting) driver.warn(`An earlier run is waiting. \`animaworks resume ${waiting.id}\` continues it.`);
     return finished;
   }

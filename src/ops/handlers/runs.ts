@@ -5,14 +5,14 @@ import { lostOf, totalOf } from "../../run/ledger.js";
 import { presenceOf, urlOf } from "../../run/presence.js";
 import { driverLock, Run } from "../../run/run.js";
 import { type TaskState, text } from "../../run/state.js";
-import { type Surveyed, surveyRun, surveyRuns } from "../../run/survey.js";
+import { type Outline, outlineRuns, type Surveyed, surveyRun } from "../../run/survey.js";
 import { type Invocation, openWork } from "../../swarm/project.js";
 import { byText } from "../../text/strings.js";
 import type { CostView, RunView, StatusView } from "../shapes.js";
 
 const DRIVER_EXIT_WAIT_MS = 3000;
 
-function viewOf({ id, state, standing }: Surveyed): RunView {
+function viewOf({ id, state, standing }: Outline): RunView {
   const { started, result } = state;
   return {
     run_id: id,
@@ -32,7 +32,7 @@ function surveyOne(invocation: Invocation, prefix: string | undefined): Surveyed
 
 /** Newest first. */
 export function list(invocation: Invocation) {
-  return { runs: surveyRuns(openWork(invocation), invocation.warn).map(viewOf).reverse() };
+  return { runs: outlineRuns(openWork(invocation), invocation.warn).map(viewOf).reverse() };
 }
 
 export function status(invocation: Invocation, { run }: { run?: string }): StatusView {
@@ -111,6 +111,6 @@ export async function abort(
   if (!all) return { aborted: await stopAll([work.findRun(run)]) };
   // Those that are spending go first: finding the others means reading every log.
   const driven = await stopAll(work.runIds().filter((id) => holderOf(driverLock(work, id)) !== undefined));
-  const idle = surveyRuns(work, invocation.warn).filter(({ state }) => state.status === "running");
+  const idle = outlineRuns(work, invocation.warn).filter(({ state }) => state.status === "running");
   return { aborted: [...driven, ...(await stopAll(idle.map(({ id }) => id)))].sort() };
 }
