@@ -14,23 +14,37 @@ const times = (ratio) => `${ratio.toFixed(2)} ×`;
 export default async function swarm(report, { rounds }) {
   const server = await startServer();
   try {
-    await besidePeers(server, report, rounds);
-    await growth(server, report, rounds);
-    await crash(server, report, rounds);
+    const jobs = new Map();
+    const jobOf = async (agents, shape = "flat") => {
+      const key = `${agents} ${shape}`;
+      if (!jobs.has(key)) jobs.set(key, await newJob(server, agents, shape));
+      return jobs.get(key);
+    };
+    for (const part of [besidePeers, growth, crash]) await part({ server, jobOf, report, rounds });
   } finally {
     server.stop();
   }
 }
 
-async function besidePeers(server, report, rounds) {
+/** The long runs that no target rests on are made once. */
+const COLUMNS = [
+  { agents: 10, repeated: NAMES },
+  { agents: 100, repeated: NAMES },
+  { agents: 1000, repeated: NAMES },
+  { agents: 5000, repeated: NAMES },
+  { agents: 10_000, repeated: [] },
+  { agents: 1000, delayMs: SLOW_MS, repeated: ["AnimaWorks", "Floor"] },
+];
+
+async function besidePeers({ server, jobOf, report, rounds }) {
   const columns = {};
-  for (const [agents, delayMs] of [[10], [100], [1000], [5000], [1000, SLOW_MS]]) {
-    const job = await newJob(server, agents);
-    const title = `${thousands(agents)}${delayMs ? `, ${delayMs} ms replies` : ""}`;
-    columns[title] = await inTurns(
-      rounds,
-      each(NAMES, (name) => timeOne(server, name, job, delayMs)),
-    );
+  for (const { agents, delayMs, repeated } of COLUMNS) {
+    const job = await jobOf(agents);
+    const timed = (names) => each(names, (name) => timeOne(server, name, job, delayMs));
+    columns[`${thousands(agents)}${delayMs ? `, ${delayMs} ms replies` : ""}`] = {
+      ...(await inTurns(rounds, timed(repeated))),
+      ...(await inTurns(1, timed(NAMES.filter((name) => !repeated.includes(name))))),
+    };
   }
   report.table(
     `Wall seconds / CPU seconds / peak MB, ${CONCURRENCY} calls at a time. Replies are instant unless it says otherwise.`,
@@ -57,10 +71,10 @@ async function besidePeers(server, report, rounds) {
   );
 }
 
-async function growth(server, report, rounds) {
+async function growth({ server, jobOf, report, rounds }) {
   const shapes = {};
   for (const shape of ["flat", "deep"]) {
-    const jobs = { small: await newJob(server, 1000, shape), large: await newJob(server, 10_000, shape) };
+    const jobs = { small: await jobOf(1000, shape), large: await jobOf(10_000, shape) };
     const { small, large } = await inTurns(
       rounds,
       each(Object.keys(jobs), (size) => timeOne(server, "AnimaWorks", jobs[size])),
@@ -82,10 +96,10 @@ async function growth(server, report, rounds) {
   );
 }
 
-async function crash(server, report, rounds) {
-  const job = await newJob(server, 400);
+async function crash({ server, jobOf, report }) {
+  const job = await jobOf(400);
   const runs = await inTurns(
-    rounds,
+    1,
     each(NAMES, (name) => crashOne(server, name, job, 50)),
   );
   report.table(
