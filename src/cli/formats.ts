@@ -1,4 +1,3 @@
-import { realpathSync } from "node:fs";
 import { posix } from "node:path";
 import { attempt } from "../log/owner.js";
 import { withChanges } from "../reduce/changes.js";
@@ -6,6 +5,7 @@ import { pathWithin } from "../repo/repo.js";
 import { annotationsOf } from "../report/github.js";
 import { sarifOf } from "../report/sarif.js";
 import type { Result } from "../swarm/result.js";
+import { realPath } from "../text/file.js";
 import type { Say } from "../text/locale.js";
 
 /** A result as `--format sarif` or `--format github` prints it. */
@@ -13,7 +13,7 @@ export function formatted(format: string, given: Result, root: string, say: Say)
   const result = withChanges(given);
   // GitHub knows a file by its path in the repository, of which the project may be one folder.
   const workspace = process.env.GITHUB_WORKSPACE;
-  const folder = workspace && attempt(() => pathWithin(realpathSync(workspace), realpathSync(root)));
+  const folder = workspace && attempt(() => pathWithin(realPath(workspace), realPath(root)));
   const locate = (path: string) => (folder ? posix.join(folder, path) : path);
   const lines =
     format === "sarif" ? [JSON.stringify(sarifOf(result, say, locate), null, 2)] : annotationsOf(result, say, locate);

@@ -1,5 +1,5 @@
 /** `plan export`. The operation gives the text; only this door writes it to a file. */
-import { existsSync, realpathSync, statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { extname, resolve } from "node:path";
 import { InputError } from "../errors.js";
 import { writeWhole } from "../log/atomic.js";
@@ -8,7 +8,7 @@ import { planOperations } from "../ops/plan-table.js";
 import { EXPORT_FORMATS, formatCalled } from "../plan/export/names.js";
 import { isExport } from "../plan/formats/version.js";
 import { quote } from "../plan/loose.js";
-import { MB, readText } from "../text/file.js";
+import { MB, readText, realPath } from "../text/file.js";
 import { count, type Say, sayIn } from "../text/locale.js";
 import { oneLine } from "../text/strings.js";
 import { contextOf } from "./decide.js";
@@ -72,5 +72,5 @@ function save(path: string, shown: string, text: string, force: boolean | undefi
       ),
     );
   }
-  writeWhole(realpathSync(path), text, { mode: stat.mode });
+  writeWhole(realPath(path), text, { mode: stat.mode });
 }

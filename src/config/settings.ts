@@ -1,7 +1,7 @@
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { dirname, isAbsolute, join, resolve, sep } from "node:path";
 import { InputError } from "../errors.js";
-import { MB, readText } from "../text/file.js";
+import { MB, readText, realPath } from "../text/file.js";
 import { parseJson } from "../text/json.js";
 import type { Locale } from "../text/locale.js";
 import { keepSecret } from "../text/secrets.js";
@@ -172,9 +172,9 @@ export function isAnotherProgramsConfig(data: unknown): boolean {
 
 /** The real path of a project's own file, which a link must not lead out of the project. */
 export function ownFile(root: string, path: string): string {
-  const real = existsSync(join(root, path)) ? realpathSync(join(root, path)) : undefined;
+  const real = existsSync(join(root, path)) ? realPath(join(root, path)) : undefined;
   if (real === undefined) throw new InputError("not_found", `${path} is missing, or is a broken link. Check the path.`);
-  if (real.startsWith(join(realpathSync(root), sep))) return real;
+  if (real.startsWith(join(realPath(root), sep))) return real;
   throw new InputError("outside_project", `${path} is a link that leads outside the project. Replace it with a copy.`);
 }
 

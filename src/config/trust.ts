@@ -1,7 +1,8 @@
-import { existsSync, mkdirSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { writeFault } from "../errors.js";
+import { realPath } from "../text/file.js";
 import { sha256 } from "../text/strings.js";
 import type { ConfigFile } from "./schema.js";
 
@@ -12,7 +13,7 @@ export function homeFolder(): string {
 
 // One file per project, so that two processes never race to rewrite a list.
 function markOf(root: string): string {
-  return join(homeFolder(), "trusted", `${sha256(realpathSync(root)).slice(0, 32)}.json`);
+  return join(homeFolder(), "trusted", `${sha256(realPath(root)).slice(0, 32)}.json`);
 }
 
 export function isTrusted(root: string): boolean {
@@ -23,7 +24,7 @@ export function trustProject(root: string): void {
   const mark = markOf(root);
   try {
     mkdirSync(dirname(mark), { recursive: true, mode: 0o700 });
-    writeFileSync(mark, `${JSON.stringify({ version: 1, path: realpathSync(root) })}\n`);
+    writeFileSync(mark, `${JSON.stringify({ version: 1, path: realPath(root) })}\n`);
   } catch (error) {
     throw writeFault(mark, error);
   }

@@ -1,7 +1,7 @@
 import { fork } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
 import { BlockedError, InputError } from "../errors.js";
-import { holderOf, isHeldHere } from "../log/lock.js";
+import { holderOf, isHeldHere, isHolderCertain } from "../log/lock.js";
 import { attempt } from "../log/owner.js";
 import { daemonLock, type Presence, presenceOf, urlOf } from "../run/presence.js";
 import type { Work } from "../run/work.js";
@@ -89,6 +89,11 @@ export async function stopDaemon(work: Work): Promise<number | undefined> {
     throw new BlockedError(
       "daemon_elsewhere",
       `The daemon runs on another machine or in another container. Stop it there.`,
+    );
+  if (!isHolderCertain(lock))
+    throw new BlockedError(
+      "daemon_stuck",
+      `The daemon has shown no life for a while, and process ${pid} may by now be another program. End it if it is AnimaWorks, or else delete ${lock}.`,
     );
   for (const signal of ["SIGTERM", "SIGKILL"]) {
     attempt(() => process.kill(pid, signal));

@@ -187,8 +187,8 @@ export class Journal<State> {
       fs.writeFileSync(fd, data);
       await new Promise<void>((resolve, reject) => fs.fdatasync(fd, (error) => (error ? reject(error) : resolve())));
     } catch (error) {
-      // A full disk must not leave half an event behind.
-      fs.ftruncateSync(fd, this.#offset);
+      // A full disk must not leave half an event behind. By its name, as Windows cannot cut a file opened to append.
+      fs.truncateSync(this.path, this.#offset);
       throw error;
     } finally {
       fs.closeSync(fd);

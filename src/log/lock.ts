@@ -2,7 +2,8 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { BlockedError, errno } from "../errors.js";
-import { attempt, isAlive, isLocal, newOwner, scratchPath } from "./owner.js";
+import { isInUse } from "./atomic.js";
+import { attempt, isAlive, isCertain, isLocal, newOwner, scratchPath } from "./owner.js";
 
 /**
  * A lock between processes that survives its holder's death.
@@ -17,6 +18,8 @@ export interface Lock {
 
 const WAIT_LIMIT_MS = 60_000;
 const TOUCH_EVERY_MS = 5_000;
+/** On Windows a scanner may have the owner's file open. Node retries only a recursive removal. */
+const REMOVAL = { recursive: true, force: true, maxRetries: 5, retryDelay: 20 };
 
 export async function acquire(path: string): Promise<Lock> {
   const deadline = performance.now() + WAIT_LIMIT_MS;
@@ -33,7 +36,7 @@ export async function acquire(path: string): Promise<Lock> {
 export function tryAcquire(path: string): Lock | undefined {
   if (holderOf(path) !== undefined) return undefined;
   for (const owner of ownersOf(path)) {
-    if (!isAlive(owner, join(path, owner))) fs.rmSync(join(path, owner), { recursive: true, force: true });
+    if (!isAlive(owner, join(path, owner))) fs.rmSync(join(path, owner), REMOVAL);
   }
   // Windows cannot rename onto an empty folder.
   removeIfEmpty(path);
@@ -45,8 +48,8 @@ export function tryAcquire(path: string): Lock | undefined {
     fs.writeFileSync(join(prepared, owner), "");
     fs.renameSync(prepared, path);
   } catch (error) {
-    fs.rmSync(prepared, { recursive: true, force: true });
-    if (["ENOTEMPTY", "EEXIST", "EPERM"].includes(errno(error) ?? "")) return undefined;
+    fs.rmSync(prepared, REMOVAL);
+    if (["ENOTEMPTY", "EEXIST", "EPERM"].includes(errno(error) ?? "") || isInUse(error)) return undefined;
     throw error;
   }
   const file = join(path, owner);
@@ -54,7 +57,7 @@ export function tryAcquire(path: string): Lock | undefined {
   return {
     release() {
       clearInterval(touching);
-      fs.rmSync(file, { force: true });
+      fs.rmSync(file, REMOVAL);
       removeIfEmpty(path);
     },
   };
@@ -69,6 +72,11 @@ export function holderOf(path: string): number | undefined {
 /** Whether its living holder is a process that this one can see and signal. */
 export function isHeldHere(path: string): boolean {
   return ownersOf(path).some((name) => isLocal(name) && isAlive(name, join(path, name)));
+}
+
+/** Whether its holder's id surely names that very process, and not one that was given the id after its death. */
+export function isHolderCertain(path: string): boolean {
+  return ownersOf(path).some((name) => isCertain(name, join(path, name)));
 }
 
 function ownersOf(path: string): string[] {

@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import * as fs from "node:fs";
-import { hostname } from "node:os";
+import { hostname, uptime } from "node:os";
 import { join } from "node:path";
 import { errno } from "../errors.js";
 import { sha256 } from "../text/strings.js";
@@ -35,24 +35,42 @@ export function sweep(folder: string, descends: (name: string) => boolean = () =
 /** @param file what the owner touches */
 export function isAlive(owner: string, file: string): boolean {
   const [pid, started] = owner.split("-");
-  if (!isLocal(owner)) {
-    const age = Date.now() - (attempt(() => fs.statSync(file).mtimeMs) ?? 0);
-    return Math.abs(age) < FOREIGN_LEASE_MS;
-  }
+  if (!isLocal(owner)) return isFresh(file);
   try {
     process.kill(Number(pid), 0);
   } catch (error) {
     return errno(error) === "EPERM";
   }
   // A process id is used again, and a killed process keeps its own until its parent notices.
-  return started === "0" || startOf(Number(pid)) === started;
+  if (started !== "0") return startOf(Number(pid)) === started;
+  // Only Linux tells when a process started. Elsewhere, at least none has outlived a restart.
+  return ageOf(file) < uptime() * 1000 + FOREIGN_LEASE_MS;
+}
+
+/** Whether a living owner is known by more than its process id. */
+export function isCertain(owner: string, file: string): boolean {
+  return owner.split("-")[1] !== "0" || isFresh(file);
+}
+
+function isFresh(file: string): boolean {
+  return Math.abs(ageOf(file)) < FOREIGN_LEASE_MS;
+}
+
+function ageOf(file: string): number {
+  return Date.now() - (attempt(() => fs.statSync(file).mtimeMs) ?? 0);
+}
+
+/** A Mac takes a new host name from each network that it joins, so it is known by the day its disk was set up. */
+export function machineName(): string {
+  const born = process.platform === "darwin" && attempt(() => fs.statSync("/Users").birthtimeMs);
+  return born ? `mac-${born}` : hostname();
 }
 
 let identity: string | undefined;
 
 function self(): string {
   if (identity === undefined) {
-    const machine = sha256(hostname() + (attempt(() => fs.readlinkSync("/proc/self/ns/pid")) ?? "")).slice(0, 8);
+    const machine = sha256(machineName() + (attempt(() => fs.readlinkSync("/proc/self/ns/pid")) ?? "")).slice(0, 8);
     identity = `${process.pid}-${startOf(process.pid) ?? 0}-${machine}`;
   }
   return identity;

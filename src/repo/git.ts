@@ -4,24 +4,38 @@ import { errno, InputError } from "../errors.js";
 import { MB } from "../text/file.js";
 import { clip, isRecord, oneLine } from "../text/strings.js";
 import { folderOf } from "./paths.js";
+import { programPath } from "./programs.js";
 
 /** A repository's own files must not get git to run a program, nor pass a folder of theirs off as a repository. */
 export const GIT_GUARDS = ["-c", "core.fsmonitor=false", "-c", "safe.bareRepository=explicit"];
 
 const READING = [...GIT_GUARDS, "-c", "core.quotePath=false", "--no-optional-locks", "--literal-pathspecs"];
 
+/** How git is started in a folder: in English, and with no console window flashing up on Windows. */
+export function gitOptions(cwd: string, variables: Record<string, string> = {}) {
+  // A hook in a linked worktree gets GIT_DIR alone, with which git would take any folder for the repository's top.
+  const GIT_DIR = process.env.GIT_WORK_TREE ? process.env.GIT_DIR : undefined;
+  return { cwd, windowsHide: true, env: { ...process.env, GIT_DIR, LC_ALL: "C", ...variables } };
+}
+
 /** Runs a git command that only reads. Rejects with git's own words. */
 export async function git(root: string, args: readonly string[], signal: AbortSignal): Promise<string> {
-  const options = { cwd: root, signal, timeout: 20_000, maxBuffer: 32 * MB, env: { ...process.env, LC_ALL: "C" } };
-  return (await promisify(execFile)("git", [...READING, ...args], options)).stdout;
+  const options = { ...gitOptions(root), signal, timeout: 20_000, maxBuffer: 32 * MB };
+  return (await promisify(execFile)(programPath("git"), [...READING, ...args], options)).stdout;
 }
 
 /** The files that git tracks under `root`, and their folders with a closing slash. None if git cannot say. */
 export function trackedPaths(root: string): Set<string> {
   const paths = new Set<string>();
   try {
-    const options = { cwd: root, encoding: "utf8", stdio: "pipe", timeout: 20_000, maxBuffer: 256 * MB } as const;
-    for (const file of execFileSync("git", [...READING, "ls-files", "-z"], options).split("\0")) {
+    const options = {
+      ...gitOptions(root),
+      encoding: "utf8",
+      stdio: "pipe",
+      timeout: 20_000,
+      maxBuffer: 256 * MB,
+    } as const;
+    for (const file of execFileSync(programPath("git"), [...READING, "ls-files", "-z"], options).split("\0")) {
       for (let path = file; path !== "" && !paths.has(path); path = folderOf(path)) paths.add(path);
     }
   } catch {
@@ -32,9 +46,9 @@ export function trackedPaths(root: string): Set<string> {
 
 /** Reads stored objects only, so no filter or diff driver runs, and a partial clone fetches nothing. */
 async function plumbing(root: string, args: readonly string[], input = ""): Promise<Buffer> {
-  const env = { ...process.env, LC_ALL: "C", GIT_ALLOW_PROTOCOL: "" };
-  const options = { cwd: root, env, timeout: 120_000, maxBuffer: 512 * MB, encoding: "buffer" } as const;
-  const running = promisify(execFile)("git", [...READING, ...args], options);
+  const offline = gitOptions(root, { GIT_ALLOW_PROTOCOL: "" });
+  const options = { ...offline, timeout: 120_000, maxBuffer: 512 * MB, encoding: "buffer" } as const;
+  const running = promisify(execFile)(programPath("git"), [...READING, ...args], options);
   // Git may end before it has read its input, and then says why itself.
   running.child.stdin?.on("error", () => {}).end(input);
   return (await running).stdout;

@@ -14,3 +14,8 @@ export function nearestIn<T>(table: ReadonlyMap<string, T>, path: string): T | u
   while (at !== "" && !table.has(at)) at = folderOf(at);
   return table.get(at);
 }
+
+/** A glob that was typed with Windows' separators. In one that has a slash, a backslash stays an escape. */
+export function withSlashes(glob: string): string {
+  return glob.includes("/") ? glob : glob.replace(/\\(?![()[\]])/g, "/");
+}

@@ -1,8 +1,8 @@
 import * as fs from "node:fs";
-import { isAbsolute, join, relative, sep } from "node:path";
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { errno } from "../errors.js";
 import { decode } from "../text/decode.js";
-import { MB } from "../text/file.js";
+import { MB, realPath } from "../text/file.js";
 import { byText, sha256 } from "../text/strings.js";
 import { type SourceFile, sourceFile } from "./cite.js";
 import { trackedPaths } from "./git.js";
@@ -56,7 +56,7 @@ export class Repo {
 
   /** @param hidden absolute paths to leave out, such as a work folder under another name */
   constructor(root: string, hidden: readonly string[] = []) {
-    this.root = fs.realpathSync(root);
+    this.root = realPath(root);
     const ignores = outerIgnores(this.root);
     this.inGit = ignores !== undefined;
     const walk: Walk = {
@@ -147,8 +147,7 @@ export class Repo {
       if (now.ino !== listed.ino || now.ctimeMs !== listed.ctimeMs) {
         this.hasDrifted = true;
         // A checkout during a long run may have put a link where the listed file was.
-        if (!now.isFile() || !this.has(pathWithin(this.root, fs.realpathSync(full)) ?? ""))
-          return "a link, not followed";
+        if (!now.isFile() || !this.has(pathWithin(this.root, realPath(full)) ?? "")) return "a link, not followed";
         if (now.size > MAX_SOURCE_BYTES) return TOO_LARGE;
       }
       return fs.readFileSync(fd);
@@ -200,7 +199,7 @@ export class Repo {
   // A link counts only if it leads to a file that is listed in its own right.
   #follow(link: string): void {
     try {
-      const target = pathWithin(this.root, fs.realpathSync(join(this.root, link)));
+      const target = pathWithin(this.root, realPath(join(this.root, link)));
       if (target !== undefined && this.has(target)) this.#add(link);
       else this.skip(link, target === undefined ? "a link that leads outside the project" : "a link, not followed");
     } catch (error) {
@@ -217,6 +216,22 @@ export function pathWithin(root: string, path: string): string | undefined {
 
 export function relativePath(root: string, path: string): string {
   return relative(root, path).split(sep).join("/");
+}
+
+/**
+ * A path that the user typed, as the project's own list spells it. It may differ in letter case, or come by a link
+ * to the project, as every path under `/tmp` does on macOS. One that lies outside is only made relative.
+ */
+export function projectPath(root: string, name: string): string {
+  const given = resolve(root, name);
+  const [typed, real] = [relativePath(root, given), pathWithin(root, realAsFarAsItExists(given))];
+  const bare = (path: string) => path.normalize().toLowerCase();
+  return real !== undefined && (pathWithin(root, given) === undefined || bare(real) === bare(typed)) ? real : typed;
+}
+
+function realAsFarAsItExists(path: string): string {
+  if (fs.existsSync(path)) return realPath(path);
+  return dirname(path) === path ? path : join(realAsFarAsItExists(dirname(path)), basename(path));
 }
 
 function holdsSecrets(entry: fs.Dirent): boolean {

@@ -17,7 +17,7 @@ export function annotationsOf(result: ForMachines, say: Say, locate: (path: stri
     const level = severity === "P2" ? "notice" : severity === "P0" || isRejected ? "error" : "warning";
     const related = others.slice(0, MAX_RELATED).map(({ path, line }) => `${locate(path)}:${line}`);
     const where = place && { file: locate(place.path), ...(place.line > 0 && { line: String(place.line) }) };
-    return command(level, { ...where, title: `${severity} ${kindOf(finding)}` }, [
+    return workflowCommand(level, { ...where, title: `${severity} ${kindOf(finding)}` }, [
       description,
       fix,
       related.length > 0 ? `${say("See also", "関連箇所")}: ${related.join(", ")}` : "",
@@ -25,14 +25,18 @@ export function annotationsOf(result: ForMachines, say: Say, locate: (path: stri
     ]);
   });
   return [
-    ...blockers.map((blocker) => command("error", { title: say("Review blocked", "レビュー未完了") }, [blocker])),
-    ...(since?.changed.length === 0 ? [command("notice", { title: "AnimaWorks" }, [sinceLine(since, say)])] : []),
+    ...blockers.map((blocker) =>
+      workflowCommand("error", { title: say("Review blocked", "レビュー未完了") }, [blocker]),
+    ),
+    ...(since?.changed.length === 0
+      ? [workflowCommand("notice", { title: "AnimaWorks" }, [sinceLine(since, say)])]
+      : []),
     ...annotations,
   ];
 }
 
 /** A line end, or a comma in a property, would let a document's text or name forge a command of its own. */
-function command(level: string, properties: Record<string, string>, lines: readonly string[]): string {
+export function workflowCommand(level: string, properties: Record<string, string>, lines: readonly string[]): string {
   const escaped = (text: string, special: RegExp) => text.replace(special, encodeURIComponent);
   const given = Object.entries(properties).map(([name, value]) => `${name}=${escaped(value, /[%:,\p{Cc}]/gu)}`);
   const message = lines.flatMap((line) => clip(oneLine(line), 2000) || []).join("\n");

@@ -1,4 +1,5 @@
-import { existsSync, renameSync, rmSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
+import { renamePatiently } from "../log/atomic.js";
 import { tryAcquire } from "../log/lock.js";
 import { scratchPath } from "../log/owner.js";
 import { readEvents } from "../log/read.js";
@@ -18,8 +19,8 @@ export function removeRun(work: Work, id: string): boolean {
   if (!lock) return false;
   try {
     const bin = scratchPath(work.path("pruned"));
-    renameSync(work.path("runs", id), bin);
-    rmSync(bin, { recursive: true, force: true });
+    renamePatiently(work.path("runs", id), bin);
+    rmSync(bin, { recursive: true, force: true, maxRetries: 5 });
   } finally {
     lock.release();
   }

@@ -5,8 +5,9 @@ import { errno, InputError } from "../errors.js";
 import { writeWhole } from "../log/atomic.js";
 import { matchId } from "../log/ids.js";
 import { sweep } from "../log/owner.js";
-import { GIT_GUARDS } from "../repo/git.js";
-import { pathWithin, Repo, relativePath } from "../repo/repo.js";
+import { GIT_GUARDS, gitOptions } from "../repo/git.js";
+import { programPath } from "../repo/programs.js";
+import { pathWithin, projectPath, Repo, relativePath } from "../repo/repo.js";
 
 const GITIGNORE = "*\n!.gitignore\n!baseline.json\n";
 
@@ -19,7 +20,7 @@ export class Work {
     readonly root: string,
     named?: string,
   ) {
-    this.folder = resolve(root, named ?? ".work");
+    this.folder = resolve(root, named === undefined ? ".work" : projectPath(root, named));
     if (pathWithin(this.folder, root) !== undefined) {
       throw new InputError("invalid_work", `--work ${named} holds the project itself. Name a folder of its own.`);
     }
@@ -151,8 +152,8 @@ function entriesOf(folder: string) {
 function trackedIn(folder: string): ReadonlySet<string> | "unknown" {
   try {
     const args = [...GIT_GUARDS, "-c", "safe.directory=*", "ls-files", "-z", "--recurse-submodules"];
-    const env = { ...process.env, LC_ALL: "C" };
-    const listed = execFileSync("git", args, { cwd: folder, env, encoding: "utf8", stdio: "pipe", maxBuffer: 2 ** 28 });
+    const options = { ...gitOptions(folder), encoding: "utf8", stdio: "pipe", maxBuffer: 2 ** 28 } as const;
+    const listed = execFileSync(programPath("git"), args, options);
     return new Set(listed.toLowerCase().split("\0"));
   } catch (error) {
     const noGit = errno(error) === "ENOENT" || /not a git repository/.test(String(error));

@@ -1,4 +1,5 @@
 import picomatch from "picomatch";
+import { withSlashes } from "../repo/paths.js";
 import type { Repo } from "../repo/repo.js";
 
 const USUAL_PLACES = [
@@ -116,7 +117,9 @@ function usual(files: readonly string[]): string[] {
 }
 
 function matcher(glob: string) {
-  const place = glob.replace(/^(?:\.[\\/])+/, "").replace(/[\\/]$/, "");
+  const place = withSlashes(glob)
+    .replace(/^(?:\.[\\/])+/, "")
+    .replace(/[\\/]$/, "");
   const folder = place === "" || place === "." ? "" : `${place.replaceAll("\\", "/")}/`;
   const matches = folder === "" ? () => false : picomatch(place, { dot: true });
   return {

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { existsSync, readFileSync, realpathSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { posix, resolve } from "node:path";
 import { filesMatching } from "../checks/review/patterns.js";
 import { InputError } from "../errors.js";
@@ -14,6 +14,7 @@ import type { Document } from "../spec/document.js";
 import { findRequirements } from "../spec/find.js";
 import { readDocument } from "../spec/read.js";
 import { decode } from "../text/decode.js";
+import { realPath } from "../text/file.js";
 import { byText } from "../text/strings.js";
 import type { Role } from "./roles.js";
 import type { Scene } from "./scene.js";
@@ -121,7 +122,7 @@ function formerDocuments({ repo, settings }: Scene, { named, documents }: Subjec
 
 /** Git holds a link as its target's name, so it is the target that is looked up. */
 function storedId(root: string, { blobs, prefix }: Fork, path: string): string | undefined {
-  const real = attempt(() => relativePath(root, realpathSync(resolve(root, path)))) ?? path;
+  const real = attempt(() => relativePath(root, realPath(resolve(root, path)))) ?? path;
   return blobs.get(posix.join(prefix, real).normalize("NFC"));
 }
 

@@ -1,10 +1,10 @@
 import { statSync } from "node:fs";
-import { hostname } from "node:os";
 import * as z from "zod";
 import { withoutPassword } from "../config/queue.js";
 import { LocaleName } from "../config/schema.js";
 import { InputError } from "../errors.js";
 import { newId } from "../log/ids.js";
+import { machineName } from "../log/owner.js";
 import { chartRecord } from "../mail/chart.js";
 import { Office } from "../mail/office.js";
 import { Budget, type Purse } from "../model/budget.js";
@@ -167,7 +167,7 @@ function flagsOf(
  * from a run that was made right here, never from one that came in somebody's archive.
  */
 function placeOf(run: Run): string {
-  return sha256(`${hostname()} ${statSync(run.work.path("runs", run.id)).ino} ${run.id}`).slice(0, 16);
+  return sha256(`${machineName()} ${statSync(run.work.path("runs", run.id)).ino} ${run.id}`).slice(0, 16);
 }
 
 async function drive(driver: Driver, scene: Scene, run: Run, request: JobRequest, flags: Flags): Promise<Result> {

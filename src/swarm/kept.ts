@@ -1,5 +1,4 @@
 import { statSync } from "node:fs";
-import { resolve } from "node:path";
 import { withLargeFields } from "../log/blobs.js";
 import { attempt } from "../log/owner.js";
 import { readEvents } from "../log/read.js";
@@ -8,7 +7,7 @@ import { isCounted } from "../reduce/gate.js";
 import type { Evidence, Fact, Finding } from "../reduce/shapes.js";
 import type { SourceFile } from "../repo/cite.js";
 import { checkCitation } from "../repo/evidence.js";
-import { relativePath } from "../repo/repo.js";
+import { projectPath } from "../repo/repo.js";
 import type { Work } from "../run/work.js";
 import { byText, uniqueBy } from "../text/strings.js";
 import { draftsStories, JobRequest } from "./request.js";
@@ -61,7 +60,7 @@ function standingRuns(work: Work) {
     for (const it of news) seen.add(gradeOf(it));
     const named = request.command === "review" && request.files.length > 0 ? request.files : [""];
     const scope = (reviews && result.blockers.length === 0 && !result.since ? named : [])
-      .map((name) => relativePath(work.root, resolve(work.root, name)))
+      .map((name) => projectPath(work.root, name))
       .filter((path) => !isCovered(path));
     if (maps || news.length > 0 || scope.length > 0) runs.push({ id, facts, findings: news });
     isMapped ||= maps;

@@ -1,8 +1,9 @@
-import { realpathSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { loadSettings, type Overrides, type Settings } from "../config/settings.js";
 import { InputError } from "../errors.js";
 import { Fleet } from "../queue/fleet.js";
 import { Work } from "../run/work.js";
+import { realPath } from "../text/file.js";
 import { type Locale, type Say, sayIn } from "../text/locale.js";
 
 /** Where and how a command was asked to work. */
@@ -29,7 +30,7 @@ export interface Project {
 }
 
 export function rootOf({ root }: Invocation): string {
-  if (statSync(root, { throwIfNoEntry: false })?.isDirectory()) return realpathSync(root);
+  if (statSync(root, { throwIfNoEntry: false })?.isDirectory()) return realPath(root);
   throw new InputError("not_found", `${root} is not a folder. Check the path of the project.`);
 }
 

@@ -30,6 +30,9 @@ const PAGE_FOLDERS = { explorer: "01_explorer", reviewer: "06_reviewer" };
 /** Of one role. Beyond that, a file holds as many. */
 const MAX_PAGES = 100;
 
+/** Windows keeps these names for devices, whatever ending follows. */
+const DEVICE = /^(?:con|prn|aux|nul|(?:com|lpt)[\d¹²³])$/;
+
 const SCOPE = { name: "00_scope_manifest.json", type: "scope_manifest" };
 const CONTEXT = { name: "02_context_unified.md", type: "unified_context" };
 
@@ -134,7 +137,7 @@ function reportsOf(
 function pageNames(folder: string, handoffs: readonly Handoff[]): Map<Handoff, string> {
   const safe = (name: string) => {
     const plain = name.replace(/[^\p{L}\p{N}_-]/gu, "_").slice(0, 30);
-    return plain === name.toLowerCase() ? plain : `${plain}-${sha256(name).slice(0, 6)}`;
+    return plain === name.toLowerCase() && !DEVICE.test(plain) ? plain : `${plain}-${sha256(name).slice(0, 6)}`;
   };
   const names = new Map<Handoff, string>();
   for (const [aspect, sharing] of groupBy(handoffs, ({ envelope }) => aspectOfAgent(envelope.agent_id))) {

@@ -2,7 +2,7 @@ import { existsSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { InputError } from "../errors.js";
 import { type SourceFile, sourceFile } from "../repo/cite.js";
-import { Repo, relativePath } from "../repo/repo.js";
+import { projectPath, Repo, relativePath } from "../repo/repo.js";
 import type { Document } from "../spec/document.js";
 import { findRequirements, ignoredPlaces, mayBeChapter, mayBeOutline } from "../spec/find.js";
 import { MARKDOWN } from "../spec/format.js";
@@ -53,7 +53,7 @@ export async function loadRequirements(
   const all: Document[] = [];
   for (const source of sources) await readDocument(source, say).then((document) => all.push(document), noteGap);
   const holdsAny = (document: Document) => document.stories.length + document.requirements.length > 0;
-  const namedFiles = new Set(named.map((name) => relativePath(root, resolve(root, name))));
+  const namedFiles = new Set(named.map((name) => projectPath(root, name)));
   const isChosen = (path: string) => namedFiles.has(path) || scene.settings.requirements?.includes(path) === true;
   const reports = new Set(all.filter((document) => !isChosen(document.path) && isReport(document)));
   // With nothing else to review, what looks like a report may be all that the project has.
@@ -92,7 +92,7 @@ function openDocument(root: string, path: string): SourceFile {
 
 /** A named file may lie anywhere, since the user named it. A named folder stands for the documents in it. */
 function namedPaths(root: string, name: string): string[] {
-  const path = resolve(root, name);
+  const path = resolve(root, projectPath(root, name));
   if (!existsSync(path)) throw new InputError("not_found", `${name} does not exist. Check the path.`);
   if (!statSync(path).isDirectory()) return [relativePath(root, path)];
   const inside = findRequirements(new Repo(path), ["."]).paths;

@@ -2,7 +2,7 @@ import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { filesMatching } from "../checks/review/patterns.js";
 import type { SourceFile } from "../repo/cite.js";
-import { relativePath } from "../repo/repo.js";
+import { projectPath } from "../repo/repo.js";
 import { languageOf, productFiles } from "../repo/scope.js";
 import type { Branch } from "./branch.js";
 import { loadRequirements, type Requirements } from "./requirements.js";
@@ -39,7 +39,7 @@ export async function loadSubjects(scene: Scene, named: readonly string[]): Prom
     ? { documents: [], gaps: [], found: false, read: (path: string) => repo.read(path) }
     : await loadRequirements(scene, namedDocuments);
 
-  const within = named.map((name) => relativePath(root, resolve(root, name)));
+  const within = named.map((name) => projectPath(root, name));
   const isNamed = (path: string) =>
     named.length === 0 || within.some((it) => it === "" || path === it || path.startsWith(`${it}/`));
   const code = ({ files }: Role) => {

@@ -1,8 +1,18 @@
-import { readFileSync, statSync } from "node:fs";
+import { readFileSync, realpathSync, statSync } from "node:fs";
 import { errno, InputError, messageOf } from "../errors.js";
 import { decode } from "./decode.js";
 
 export const MB = 1024 * 1024;
+
+/** A path's one true spelling. Only the system's own call mends letter case, `c:` and short names like `RUNNER~1`. */
+export function realPath(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    // It fails on some virtual drives of Windows. For a missing path, this one throws the same.
+    return realpathSync(path);
+  }
+}
 
 /** Reads a file that the user named, in any encoding that people save. `shown` is its name in errors. */
 export function readText(path: string, shown: string, maxBytes = 16 * MB): string {

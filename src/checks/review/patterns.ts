@@ -3,6 +3,7 @@ import picomatch from "picomatch";
 import { InputError } from "../../errors.js";
 import type { FindingDraft, ReturnPhase, Severity } from "../../reduce/shapes.js";
 import { cite, type SourceFile } from "../../repo/cite.js";
+import { withSlashes } from "../../repo/paths.js";
 import type { Say } from "../../text/locale.js";
 import { maskSecrets } from "../../text/secrets.js";
 import { clip, isRecord } from "../../text/strings.js";
@@ -77,6 +78,6 @@ export function filesMatching<File extends { readonly path: string }>(
     glob.includes("/")
       ? [glob.replace(/^\.\//, ""), `${glob.replace(/^\.\/|\/$/g, "")}/**`]
       : [`**/${glob}`, `${glob}/**`];
-  const matches = globs ? picomatch(globs.flatMap(anywhere), { dot: true }) : () => true;
+  const matches = globs ? picomatch(globs.map(withSlashes).flatMap(anywhere), { dot: true }) : () => true;
   return files.filter((file) => matches(file.path));
 }

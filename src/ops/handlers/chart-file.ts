@@ -1,11 +1,11 @@
-import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { withAnimas } from "../../config/edit.js";
 import { PACKAGE_ROOT } from "../../config/packaged.js";
 import { isAnotherProgramsConfig, ownFile, type Settings } from "../../config/settings.js";
 import { InputError } from "../../errors.js";
 import type { Invocation, Project } from "../../swarm/project.js";
-import { readText } from "../../text/file.js";
+import { readText, realPath } from "../../text/file.js";
 import { parseJson } from "../../text/json.js";
 
 export function isPackaged({ file }: Settings): boolean {
@@ -20,7 +20,7 @@ export function chartFile({ root, settings }: Project, config: Invocation["confi
   const shown = config ?? "config.json";
   const packaged = readFileSync(join(PACKAGE_ROOT, "config.json"));
   if (!existsSync(resolve(root, shown))) return { shown, path: resolve(root, shown), bytes: packaged };
-  const path = config === undefined ? ownFile(root, shown) : realpathSync(resolve(root, shown));
+  const path = config === undefined ? ownFile(root, shown) : realPath(resolve(root, shown));
   if (config === undefined && isAnotherProgramsConfig(parseJson(readText(path, shown), shown))) {
     throw new InputError(
       "foreign_config",

@@ -6,7 +6,7 @@ import { ownFile } from "../../config/settings.js";
 import { distrustProject, trustProject } from "../../config/trust.js";
 import { writeFault } from "../../errors.js";
 import { writeWhole } from "../../log/atomic.js";
-import { pathWithin } from "../../repo/repo.js";
+import { pathWithin, projectPath } from "../../repo/repo.js";
 import { type Invocation, rootOf } from "../../swarm/project.js";
 import { readText } from "../../text/file.js";
 import { parseJson } from "../../text/json.js";
@@ -92,7 +92,7 @@ function editorSettings(root: string, invocation: Invocation) {
 function sharedFlags(root: string, { config, work, warn }: Invocation): string[] {
   return Object.entries({ "--config": config, "--work": work }).flatMap(([flag, given]) => {
     if (typeof given !== "string") return [];
-    const path = pathWithin(root, resolve(root, given));
+    const path = pathWithin(root, resolve(root, projectPath(root, given)));
     if (path === undefined) warn(`${flag} ${given} lies outside the project, so the editors' settings leave it out.`);
     return path === undefined ? [] : [flag, path];
   });

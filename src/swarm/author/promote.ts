@@ -1,11 +1,13 @@
 /** The only place where a draft leaves `.work/`. */
-import { existsSync, lstatSync, readFileSync, realpathSync, statSync } from "node:fs";
+
+import { existsSync, lstatSync, readFileSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import { writeWhole } from "../../log/atomic.js";
 import { attempt } from "../../log/owner.js";
 import { pathWithin } from "../../repo/repo.js";
 import { decode } from "../../text/decode.js";
+import { realPath } from "../../text/file.js";
 import { maskSecrets } from "../../text/secrets.js";
 import type { Project } from "../project.js";
 import { Halt } from "./studio.js";
@@ -35,8 +37,8 @@ export function patchOf(changes: readonly Change[]): string {
 /** Whether a write to this path would stay in the project. A link on the way could lead it anywhere. */
 export function staysInside(root: string, path: string): boolean {
   let existing = resolve(root, path);
-  while (!attempt(() => lstatSync(existing))) existing = dirname(existing);
-  const real = attempt(() => realpathSync(existing));
+  while (!attempt(() => lstatSync(existing)) && dirname(existing) !== existing) existing = dirname(existing);
+  const real = attempt(() => realPath(existing));
   return real !== undefined && pathWithin(root, real) !== undefined;
 }
 
@@ -61,7 +63,7 @@ export function promote({ root, say }: Project, changes: readonly Change[]): voi
     if (before === null && !existsSync(given)) return [() => writeWhole(given, after, { durable: true })];
     if (bytes && now !== undefined && masked === before) {
       const text = savedLike(bytes, withSecrets(after, masked, now));
-      return [() => writeWhole(realpathSync(given), text, { durable: true, mode: statSync(given).mode })];
+      return [() => writeWhole(realPath(given), text, { durable: true, mode: statSync(given).mode })];
     }
     const undo =
       before === null

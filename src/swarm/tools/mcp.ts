@@ -1,14 +1,15 @@
-import { type ChildProcess, spawn } from "node:child_process";
+import { type ChildProcess, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { setTimeout as delay } from "node:timers/promises";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { getDefaultEnvironment } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { getDefaultEnvironment, StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { ReadBuffer, serializeMessage } from "@modelcontextprotocol/sdk/shared/stdio.js";
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
 import { VERSION } from "../../config/packaged.js";
 import type { McpServer } from "../../config/schema.js";
 import { messageOf } from "../../errors.js";
+import { programPath } from "../../repo/programs.js";
 import { keepSecret, maskSecrets } from "../../text/secrets.js";
 import { isRecord, oneLine } from "../../text/strings.js";
 import type { OwnTool } from "./outside.js";
@@ -32,7 +33,7 @@ export async function connectMcp(server: McpServer, signal: AbortSignal): Promis
   const overHttp = url ? new StreamableHTTPClientTransport(new URL(url), { requestInit: { headers } }) : undefined;
   const transport =
     overHttp ??
-    groupTransport(server, (text) => {
+    (process.platform === "win32" ? treeTransport : groupTransport)(server, (text) => {
       complaint = (complaint + text).slice(-MAX_STDERR);
     });
   const client = new Client({ name: "animaworks", version: VERSION });
@@ -90,6 +91,19 @@ function textOf({ type, text, resource, uri }: Record<string, unknown>): unknown
   return text ?? (isRecord(resource) ? resource.text : uri) ?? `(${type}, not shown)`;
 }
 
+/** Windows has no process groups, and `npx` is a batch file there, which the SDK knows how to start. */
+function treeTransport({ command = "", args, env, folder }: McpServer, onStderr: (text: string) => void): Transport {
+  const transport = new StdioClientTransport({ command, args, env, cwd: folder, stderr: "pipe" });
+  transport.stderr?.on("data", (chunk) => onStderr(String(chunk)));
+  const closeOne = transport.close.bind(transport);
+  transport.close = () => {
+    const { pid } = transport;
+    if (pid) spawnSync(programPath("taskkill"), ["/pid", String(pid), "/t", "/f"], { windowsHide: true });
+    return closeOne();
+  };
+  return transport;
+}
+
 /**
  * The SDK's stdio transport ends only the process that it started, and a server run through `npx` or a shell would
  * outlive it. This one starts a process group, and ends all of it.
@@ -98,12 +112,11 @@ function groupTransport(
   { command = "", args = [], env, folder }: McpServer,
   onStderr: (text: string) => void,
 ): Transport {
-  const hasGroups = process.platform !== "win32";
   const buffer = new ReadBuffer();
   let child: ChildProcess | undefined;
   const signalAll = (name: NodeJS.Signals) => {
     try {
-      if (child?.pid) process.kill(hasGroups ? -child.pid : child.pid, name);
+      if (child?.pid) process.kill(-child.pid, name);
     } catch {
       // All of them have ended.
     }
@@ -127,7 +140,7 @@ function groupTransport(
         cwd: folder,
         env: { ...getDefaultEnvironment(), ...env },
         stdio: ["pipe", "pipe", "pipe"],
-        detached: hasGroups,
+        detached: true,
       });
       child.stdin?.on("error", () => {});
       child.stdout?.on("data", (chunk) => {
