@@ -29,7 +29,7 @@ async function explain(thrown: unknown): Promise<number> {
   if (process.argv.includes("--json"))
     process.stdout.write(`${JSON.stringify({ error: { code, message: maskSecrets(message) } })}\n`);
   print(process.stderr, [
-    `${exitCode === EXIT.waiting ? "waiting" : "error"}: ${maskSecrets(message).replace(/\s*\n\s*/g, " ")}`,
+    `${exitCode === EXIT.waiting ? "waiting" : "error"}: ${maskSecrets(message).replace(/\s+/g, (gap) => (gap.includes("\n") ? " " : gap))}`,
   ]);
   if (process.env.ANIMAWORKS_DEBUG && error instanceof Error) print(process.stderr, [maskSecrets(error.stack ?? "")]);
   return exitCode;

@@ -81,7 +81,7 @@ function mendObject(schema: z.ZodObject, data: Record<string, unknown>, place: P
 
 /** One of some words, in any letter case. */
 export function oneOf<const Word extends string>(...words: [Word, ...Word[]]) {
-  const find = (value: unknown) => words.find((word) => fold(word) === fold(String(value)));
+  const find = (value: unknown) => words.find((word) => typeof value === "string" && fold(word) === fold(value));
   return z.preprocess((value) => find(value) ?? value, z.enum(words));
 }
 

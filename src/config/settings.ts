@@ -5,6 +5,7 @@ import { MB, readText, realPath } from "../text/file.js";
 import { parseJson } from "../text/json.js";
 import type { Locale } from "../text/locale.js";
 import { keepSecret } from "../text/secrets.js";
+import { overLimit } from "../text/size.js";
 import { isRecord } from "../text/strings.js";
 import { checkSettings, knownKey, misspeltKey } from "./keys.js";
 import { PACKAGE_ROOT } from "./packaged.js";
@@ -12,7 +13,8 @@ import { chooseQueue, type QueueSetting } from "./queue.js";
 import { CONFIG_VERSION, ConfigFile, type Credential, type McpServer, type Price } from "./schema.js";
 import { homeFolder, isTrusted, withoutSpending } from "./trust.js";
 
-const MAX_CONFIG_BYTES = 8 * MB;
+const MAX_CONFIG_BYTES = 4 * MB;
+const MAX_ANIMAS = 20_000;
 
 /** What a command line or a caller says over the files. */
 export interface Overrides {
@@ -84,7 +86,7 @@ export function loadSettings(root: string, overrides: Overrides, warn: Warn): Se
 
   const credentials = { ...user.credentials, ...project.credentials };
   for (const { api_key, api_key_env } of Object.values(credentials)) {
-    keepSecret(api_key ?? process.env[api_key_env ?? ""] ?? "");
+    keepSecret(api_key ?? variable(api_key_env) ?? "");
   }
   keepSecret(process.env.OPENAI_API_KEY ?? "");
 
@@ -114,6 +116,11 @@ export function loadSettings(root: string, overrides: Overrides, warn: Warn): Se
     requirements: project.requirements,
     animas: project.animas ?? packagedChart(),
   };
+}
+
+/** `process.env` also answers to names such as "constructor". */
+export function variable(name = ""): string | undefined {
+  return Object.hasOwn(process.env, name) ? process.env[name] : undefined;
 }
 
 function serversOf({ mcp_servers = {} }: ConfigFile, folder: string): Settings["mcpServers"] {
@@ -153,6 +160,9 @@ function readConfig(path: string, shown: string): unknown {
 }
 
 function checkConfig(data: unknown, shown: string, warn: Warn): ConfigFile {
+  if (isRecord(data) && isRecord(data.animas) && Object.keys(data.animas).length > MAX_ANIMAS) {
+    throw overLimit(shown, MAX_ANIMAS, "animas", "Use a smaller chart");
+  }
   const file = checkSettings(ConfigFile, data, shown, warn);
   if (typeof file.version === "number" && file.version > CONFIG_VERSION) {
     warn(`${shown} has version ${file.version}, and this AnimaWorks knows ${CONFIG_VERSION}. Upgrade it.`);

@@ -1,9 +1,11 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import * as z from "zod";
 import { InputError } from "../errors.js";
+import { MB, readText } from "../text/file.js";
 import { isRecord, parseOrUndefined } from "../text/strings.js";
 import { writeWhole } from "./atomic.js";
 import { hashEvent, LOG_FORMAT_VERSION, type LogEvent } from "./event.js";
+import { attempt } from "./owner.js";
 
 const Head = z.object({ count: z.int().nonnegative(), hash: z.string().nullable() });
 /** How far the log had got at its last fsync. A log may be ahead of its head, never behind. */
@@ -11,7 +13,9 @@ export type Head = z.infer<typeof Head>;
 
 export function readHead(log: string): Head | undefined {
   const path = `${log}.head`;
-  return existsSync(path) ? Head.safeParse(parseOrUndefined(readFileSync(path, "utf8").trim())).data : undefined;
+  return existsSync(path)
+    ? Head.safeParse(parseOrUndefined(attempt(() => readText(path, path, MB)) ?? "")).data
+    : undefined;
 }
 
 export function writeHead(log: string, head: Head): void {

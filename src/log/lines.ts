@@ -4,7 +4,8 @@ import { decode } from "../text/decode.js";
 import { MB, readText } from "../text/file.js";
 
 const CHUNK = 256 * 1024;
-const MAX_LINE = 64 * MB;
+const MAX_LINE = 8 * MB;
+const MAX_RESAVED = 64 * MB;
 
 export interface Line {
   readonly text: string;
@@ -53,5 +54,5 @@ function isUtf16(start: Buffer): boolean {
 
 /** A copy that PowerShell or an editor saved as UTF-16. It can be read and verified, but not appended to. */
 function* resavedLines(path: string): Generator<Line> {
-  for (const text of readText(path, path, MAX_LINE).split("\n")) yield { text: text.trim(), end: -1, closed: true };
+  for (const text of readText(path, path, MAX_RESAVED).split("\n")) yield { text: text.trim(), end: -1, closed: true };
 }

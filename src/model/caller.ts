@@ -107,6 +107,7 @@ export class Caller {
         return await this.#throttle.run(() => this.#attempt(order, backoff));
       } catch (error) {
         if (!(error instanceof ModelError) || error.kind === "permanent") throw error;
+        if (error.isFinal) throw new ModelError("permanent", error.message);
         const asked = error.retryAfterMs ?? 0;
         if (asked > MAX_RETRY_AFTER_MS) {
           throw new ModelError(

@@ -5,7 +5,7 @@ import { errno, messageOf } from "../errors.js";
 import { MB } from "../text/file.js";
 import { isRecord, parseOrUndefined } from "../text/strings.js";
 import type { Endpoint } from "./endpoint.js";
-import { failureOf } from "./failure.js";
+import { failureOf, tooLarge } from "./failure.js";
 import { ModelError, type OnText } from "./model.js";
 import { JSON_HEADERS, type Received, Transport } from "./transport.js";
 
@@ -28,7 +28,7 @@ export function postTo(endpoint: Endpoint): Post {
       if (!onText || !String(received.headers["content-type"]).includes("event-stream")) return await textOf(received);
       // Wrapped first, so that a stream that breaks while its reader loads has a listener.
       const response = new Response(Readable.toWeb(received.body));
-      return await (await import("./stream.js")).readStream(response, onText);
+      return await (await import("./stream.js")).readStream(response, onText, MAX_BODY_BYTES);
     } catch (error) {
       signal.throwIfAborted();
       throw error instanceof ModelError ? error : brokenOff(error, url, received !== undefined);
@@ -77,7 +77,7 @@ function textOf({ body }: Received): Promise<string> {
     body.on("data", (chunk: Buffer) => {
       size += chunk.length;
       if (size <= MAX_BODY_BYTES) chunks.push(chunk);
-      else body.destroy(new ModelError("lost", `the reply is over the limit of ${MAX_BODY_BYTES / MB} MB`));
+      else body.destroy(tooLarge("the reply", MAX_BODY_BYTES));
     });
   });
 }

@@ -1,5 +1,5 @@
 import type { Credential } from "../config/schema.js";
-import type { Settings } from "../config/settings.js";
+import { type Settings, variable } from "../config/settings.js";
 import { InputError } from "../errors.js";
 import { keepSecret } from "../text/secrets.js";
 import { suggest } from "../text/strings.js";
@@ -69,7 +69,7 @@ function namedEndpoint({ credentials }: Settings, name: string): Endpoint {
 }
 
 function keyOf({ api_key, api_key_env }: Credential): string | undefined {
-  return api_key || process.env[api_key_env ?? ""]?.trim() || undefined;
+  return api_key || variable(api_key_env)?.trim() || undefined;
 }
 
 function endpointOf(url: string, key: string | undefined, where: string, fromEnvironment: boolean): Endpoint {

@@ -1,3 +1,4 @@
+import { MB } from "../text/file.js";
 import { maskSecrets } from "../text/secrets.js";
 import { clip, isRecord } from "../text/strings.js";
 import { ModelError } from "./model.js";
@@ -44,4 +45,9 @@ export function failureOf(given: number, error: unknown, retryAfterMs?: number):
 export function describe(error: unknown): string {
   const message = isRecord(error) ? (error.message ?? JSON.stringify(error)) : (error ?? "no cause given");
   return clip(maskSecrets(String(message)).replace(/\s+/g, " "), 300);
+}
+
+/** The server did the work, so it is charged for. Another try would only bring as much again. */
+export function tooLarge(what: string, limit: number): ModelError {
+  return Object.assign(new ModelError("lost", `${what} is over the limit of ${limit / MB} MB`), { isFinal: true });
 }

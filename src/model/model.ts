@@ -73,6 +73,9 @@ export interface Target {
 
 /** A failed attempt. Any other error from a `Model` counts as permanent. */
 export class ModelError extends Error {
+  /** Not to be tried again, whatever its kind. */
+  isFinal = false;
+
   constructor(
     /** `lost`: the server may have done the work, and billed it, though no usable answer came. */
     readonly kind: "permanent" | "transient" | "lost" | "rate_limit",

@@ -1,16 +1,38 @@
 import { Stream } from "openai/core/streaming";
+import { MB } from "../text/file.js";
+import { MAX_NESTING } from "../text/json.js";
+import { nestsDeeper } from "../text/size.js";
 import { isRecord } from "../text/strings.js";
+import { tooLarge } from "./failure.js";
 import { ModelError, type OnText } from "./model.js";
+
+/** The reader copies an unfinished event again for each piece of it. */
+const MAX_EVENT_BYTES = MB;
 
 type Fields = Record<string, unknown>;
 
 /** Puts a streamed reply together as the JSON of an ordinary completion, so that one reader serves both. */
-export async function readStream(response: Response, onText: OnText): Promise<string> {
+export async function readStream(response: Response, onText: OnText, maxBytes: number): Promise<string> {
   const message: Fields = {};
   const calls: Fields[] = [];
   const latestAt = new Map<unknown, Fields>();
   let [usage, finish_reason]: unknown[] = [];
-  for await (const chunk of Stream.fromSSEResponse<unknown>(response, new AbortController())) {
+  const seen = { all: 0, atLastEvent: 0 };
+  const limited = new TransformStream<Uint8Array, Uint8Array>({
+    transform(bytes, out) {
+      seen.all += bytes.length;
+      if (seen.all > maxBytes) throw tooLarge("the reply", maxBytes);
+      if (seen.all - seen.atLastEvent > MAX_EVENT_BYTES) throw tooLarge("an event of the stream", MAX_EVENT_BYTES);
+      out.enqueue(bytes);
+    },
+  });
+  const events = Stream.fromSSEResponse<unknown>(
+    new Response(response.body?.pipeThrough(limited)),
+    new AbortController(),
+  );
+  for await (const chunk of events) {
+    seen.atLastEvent = seen.all;
+    if (nestsDeeper(chunk, MAX_NESTING)) throw new ModelError("lost", "an event of the stream is nested too deep");
     if (!isRecord(chunk)) continue;
     usage = chunk.usage ?? usage;
     const [choice]: unknown[] = Array.isArray(chunk.choices) ? chunk.choices : [];

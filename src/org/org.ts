@@ -42,7 +42,8 @@ export class Org {
           `${file}: ${JSON.stringify(name)} cannot name an anima. Use 1 to ${MAX_NAME} characters on one line.`,
         );
       }
-      const speciality = entry?.speciality?.replace(/\s*[\n\r\u2028\u2029]\s*/g, " ").trim() || null;
+      const speciality =
+        entry?.speciality?.replace(/\s+/g, (gap) => (/[\n\r\u2028\u2029]/.test(gap) ? " " : gap)).trim() || null;
       this.#byName.set(name, { name, speciality, supervisor: null, subordinates: [], depth: -1 });
     }
     const members = [...this.#byName.values()];

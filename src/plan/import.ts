@@ -1,4 +1,5 @@
 import { InputError } from "../errors.js";
+import { checkLines } from "../text/size.js";
 import { assemble, type ImportedPlan, type Leniency, type Sheet } from "./formats/assemble.js";
 import { readChecklist } from "./formats/checklist.js";
 import { readData } from "./formats/data.js";
@@ -12,15 +13,19 @@ interface Format {
   readonly read: (text: string, shown: string) => Sheet;
 }
 
+const MAX_LINES = 100_000;
+const DATA = /\.(?:jsonc?|ya?ml)$/i;
+
 const FORMATS: readonly Format[] = [
   { name: /\.(?:md|markdown)$/i, look: /^[ \t]{0,8}(?:[-*+]|\d{1,9}[.)]) {1,4}\[.?\]/m, read: readChecklist },
-  { name: /\.(?:jsonc?|ya?ml)$/i, look: /^(?:[[{]|(?:nodes|tasks):|- \w{1,20}: )/im, read: readData },
+  { name: DATA, look: /^(?:[[{]|(?:nodes|tasks):|- \w{1,20}: )/im, read: readData },
   { name: /\.(?:csv|tsv)$/i, look: /^/, read: readTable },
 ];
 
 /** Reads a plan from JSON, YAML, CSV or a markdown checklist. `shown` is the file's name, in errors too. */
 export function parsePlan(text: string, shown: string, lenient?: Leniency): ImportedPlan {
   const clean = text.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
+  if (!DATA.test(shown)) checkLines(clean, shown, MAX_LINES);
   if (isOwnChecklist(clean)) return assemble(readOwnChecklist(clean, shown), shown, lenient);
   const format = FORMATS.find(({ name }) => name.test(shown)) ?? FORMATS.find(({ look }) => look.test(clean));
   if (!format || clean.trim() === "") throw new InputError("empty_plan", `${shown} is empty. Add a node to it.`);

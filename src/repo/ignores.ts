@@ -1,7 +1,7 @@
-import { existsSync, lstatSync, readFileSync } from "node:fs";
+import { existsSync, lstatSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import ignore, { type Ignore } from "ignore";
-import { decode } from "../text/decode.js";
+import { MB, readText } from "../text/file.js";
 
 export interface IgnoreFile {
   /** A path of the project as this file would spell it. */
@@ -12,7 +12,7 @@ export interface IgnoreFile {
 export function readIgnoreFile(file: string, spell: IgnoreFile["spell"]): IgnoreFile {
   const rules = ignore({ ignorecase: false, allowRelativePaths: true });
   try {
-    if (lstatSync(file).isFile()) rules.add(decode(readFileSync(file)) ?? "");
+    if (lstatSync(file).isFile()) rules.add(readText(file, file, MB));
   } catch {
     // Git too goes on without an ignore file that it cannot read.
   }

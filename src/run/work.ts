@@ -127,6 +127,9 @@ export class Work {
     for (const entry of entriesOf(folder)) {
       const path = join(folder, entry.name);
       if (entry.isSymbolicLink()) this.#refuseLink(path);
+      if (entry.isFIFO()) {
+        throw new InputError("invalid_work", `${relativePath(this.root, path)} is a pipe, not a file. Remove it.`);
+      }
       // A run's folder is looked through when it is opened, so that old runs cost nothing.
       if (entry.isDirectory() && folder !== this.path("runs")) this.#refuseLinksIn(path);
     }

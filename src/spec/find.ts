@@ -1,6 +1,8 @@
 import picomatch from "picomatch";
+import { globMatcher, slowGlobs } from "../repo/globs.js";
 import { withSlashes } from "../repo/paths.js";
 import type { Repo } from "../repo/repo.js";
+import { filterInTime } from "../text/patience.js";
 
 const USUAL_PLACES = [
   "docs/requirements/",
@@ -58,18 +60,20 @@ const BMAD_DOCUMENT =
   /(?:^|[-_./])(?:prd|epics?|stor(?:y|ies)|requirements)(?:[-_./]|$)|\/\d{1,3}[-.]\d{1,3}[a-z]?[-.][^/]*$/i;
 const BMAD_REPORT = /retro|report|validation|review|checklist|test-design|traceability/i;
 
+const SETTING = '"requirements" in config.json';
+
 /** The requirement documents of a project, and the places that were searched for them. */
 export function findRequirements(repo: Repo, globs?: readonly string[]): { paths: string[]; lookedIn: string[] } {
   const unwanted = (globs ?? []).filter((glob) => glob.startsWith("!")).map((glob) => matcher(glob.slice(1)));
   const wanted = (globs ?? []).filter((glob) => !glob.startsWith("!")).map(matcher);
-  const files = repo.files.filter(
-    (path) => !unwanted.some(({ names, inside }) => names(path) || inside(path) !== undefined),
-  );
+  const tooSlow = () => slowGlobs(globs ?? [], SETTING);
+  const isKept = (path: string) => !unwanted.some(({ names, inside }) => names(path) || inside(path) !== undefined);
+  const files = unwanted.length > 0 ? filterInTime(repo.files, isKept, tooSlow) : repo.files;
   if (wanted.length === 0) return { paths: usual(files), lookedIn: [...USUAL_PLACES] };
   // A glob is taken at its word. Only from a folder are the documents picked out.
-  const paths = files.filter((path) =>
-    wanted.some(({ names, inside }) => names(path) || isRequirements(inside(path) ?? "")),
-  );
+  const isWanted = (path: string) =>
+    wanted.some(({ names, inside }) => names(path) || isRequirements(inside(path) ?? ""));
+  const paths = filterInTime(files, isWanted, tooSlow);
   return { paths, lookedIn: [...(globs ?? [])] };
 }
 
@@ -121,7 +125,7 @@ function matcher(glob: string) {
     .replace(/^(?:\.[\\/])+/, "")
     .replace(/[\\/]$/, "");
   const folder = place === "" || place === "." ? "" : `${place.replaceAll("\\", "/")}/`;
-  const matches = folder === "" ? () => false : picomatch(place, { dot: true });
+  const matches = folder === "" ? () => false : globMatcher([place], SETTING);
   return {
     names: (path: string) => `${path}/` === folder || matches(path),
     inside: (path: string) => (path.startsWith(folder) ? path.slice(folder.length) : undefined),

@@ -9,11 +9,11 @@ import { readStatements } from "./statements.js";
 import { readStories } from "./stories.js";
 import { findUnread } from "./unread.js";
 
-/** Markdown or plain text. Never throws. */
+/** Markdown or plain text. Throws only if it is nested past the limit. */
 export function readMarkdown(file: SourceFile): Document {
   const { path } = file;
   const isPlain = !MARKDOWN.test(path) && !/^#{2,6} \S/m.test(file.text);
-  const { rows: bare, unclosedAt } = isPlain ? { rows: plainRows(file.lines) } : markdownRows(file.text);
+  const { rows: bare, unclosedAt } = isPlain ? { rows: plainRows(file.lines) } : markdownRows(file.text, path);
   const above = headingsAbove(bare);
   const rows = markLists(bare, above, isPlain);
   const stories = readStories(rows, above);

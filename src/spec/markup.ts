@@ -1,5 +1,6 @@
 /** Turns markdown into rows. It is apart from them, as much that reads rows has no need of the parser. */
 import MarkdownIt, { type Token } from "markdown-it";
+import { InputError } from "../errors.js";
 import { narrow, type Row, textOf } from "./rows.js";
 
 // Each open bracket is searched to this depth, so a line of them is slow at the default of 100.
@@ -8,6 +9,9 @@ const INLINE = { html: true, maxNesting: 10 };
 const markdown = new MarkdownIt(INLINE).disable("code");
 // Inline markup is parsed a line at a time below, which keeps line numbers exact.
 const blocks = new MarkdownIt({ html: true }).disable(["code", "inline", "reference"]);
+
+/** Past 100 levels the parser drops text without a word. A list takes two: itself and its item. */
+const MAX_LEVEL = 96;
 
 const FRONT_MATTER = /^---\n(?=[\w-]{1,60}:)[\s\S]{0,20000}?\n---(?=\n|$)/;
 /** Some editors save a whole document inside a fence that is longer than those in it. */
@@ -27,7 +31,7 @@ const CHECKBOX = /^\[[ xX✓~-]?\] /;
 const SENTENCE = /[.。]$|^\W{0,4}(?:as an?|i want|so that|given|when|then|and|priority)\b/i;
 
 /** `unclosedAt` is the line of a fence or comment that is never closed, and so hides headings or stories. */
-export function markdownRows(text: string): { rows: Row[]; unclosedAt?: number | undefined } {
+export function markdownRows(text: string, shown: string): { rows: Row[]; unclosedAt?: number | undefined } {
   const rows: Row[] = [];
   const source = tidy(text)
     .replace(WRAPPED, "$2")
@@ -63,6 +67,12 @@ export function markdownRows(text: string): { rows: Row[]; unclosedAt?: number |
   for (const [i, token] of tokens.entries()) {
     const start = token.map?.[0] ?? 0;
     const line = lineAt(start);
+    if (token.level > MAX_LEVEL) {
+      throw new InputError(
+        "too_deep",
+        `${shown}:${line}: nested deeper than the limit of ${MAX_LEVEL / 2} lists or ${MAX_LEVEL} quotes. Flatten it.`,
+      );
+    }
     if (isUnclosed(token) && HIDDEN.test(token.content)) unclosedAt ??= line;
     if (token.type === "list_item_open") [depth, item] = [depth + 1, /[.)]/.test(token.markup) ? "number" : "bullet"];
     else if (token.type === "list_item_close") [depth, item] = [depth - 1, undefined];

@@ -66,7 +66,7 @@ export async function withBranch(scene: Scene, subjects: Subjects, ref: string):
     ...subjects,
     documents,
     filesFor: (role: Role) =>
-      role.subject === "code" ? codeFor(role) : filesMatching(documents, role.files).map(({ file }) => file),
+      role.subject === "code" ? codeFor(role) : filesMatching(documents, role).map(({ file }) => file),
   });
   const changedCode = (role: Role) => subjects.filesFor(role).filter((file) => differing.has(file));
   const untouched = subjects.documents.filter(({ file }) => !differing.has(file));

@@ -1,5 +1,7 @@
 import { InputError, messageOf } from "../errors.js";
 import type { JsonSchema } from "../model/model.js";
+import { inTime, slowPattern } from "../text/patience.js";
+import { overLimit } from "../text/size.js";
 import { isRecord } from "../text/strings.js";
 
 /** The fields that a role file's JSON Schema adds to the role's reply. */
@@ -10,10 +12,14 @@ export interface ExtraFields {
   read(reply: Record<string, unknown>): { fields: Record<string, unknown>; errors: string[] };
 }
 
+/** It is compiled for each run, and sent with each call. */
+const MAX_SCHEMA = 20_000;
 const OUR_FIELDS = /^(?:facts|findings|open_questions|rulings|summary|\w+_proposals)$/;
 
 export async function extraFieldsOf(given: JsonSchema, file: string): Promise<ExtraFields> {
   const fail = (cause: string) => new InputError("invalid_schema", `${file}: "schema" ${cause}`);
+  if (JSON.stringify(given).length > MAX_SCHEMA)
+    throw overLimit(`${file}: "schema"`, MAX_SCHEMA, "characters", "Shorten it");
   // Older drafts mean the same for what a reply can hold, but ajv refuses their `$schema`.
   const { $schema: _draft, $id: _id, $async: _async, ...schema } = given;
   const { properties, required, $defs, definitions } = schema;
@@ -30,6 +36,16 @@ export async function extraFieldsOf(given: JsonSchema, file: string): Promise<Ex
   } catch (error) {
     throw fail(`is not valid JSON Schema (${messageOf(error)}). Correct it.`);
   }
+  const fits = (fields: unknown) => {
+    try {
+      return inTime(
+        () => validate(fields),
+        () => slowPattern(file, '"schema"'),
+      );
+    } catch (error) {
+      throw error instanceof RangeError ? fail('has a "$ref" that leads back to itself. Correct it.') : error;
+    }
+  };
   return {
     extend: (ours) => ({
       ...ours,
@@ -40,7 +56,7 @@ export async function extraFieldsOf(given: JsonSchema, file: string): Promise<Ex
     }),
     read(reply) {
       const fields = Object.fromEntries(Object.entries(reply).filter(([name]) => Object.hasOwn(properties, name)));
-      const errors = validate(fields) ? [] : (validate.errors ?? []);
+      const errors = fits(fields) ? [] : (validate.errors ?? []);
       return { fields, errors: errors.map(({ instancePath, message }) => `${instancePath || "the reply"} ${message}`) };
     },
   };

@@ -33,7 +33,7 @@ export interface Outcome {
   readonly authored?: Authored;
 }
 
-const MAX_INPUT_BYTES = 32 * MB;
+const MAX_INPUT_BYTES = 16 * MB;
 
 /** Reads and checks a job's input, and gives the work to do. Bad input fails here, before any run exists. */
 export async function prepareJob(scene: Scene, request: JobRequest): Promise<(job: Job) => Promise<Outcome>> {

@@ -5,17 +5,16 @@ import { type SourceFile, sourceFile } from "../repo/cite.js";
 import { projectPath, Repo, relativePath } from "../repo/repo.js";
 import type { Document } from "../spec/document.js";
 import { findRequirements, ignoredPlaces, mayBeChapter, mayBeOutline } from "../spec/find.js";
-import { MARKDOWN } from "../spec/format.js";
 import { nothingRead, takenAsContext, takenAsReports, unreadWarnings } from "../spec/messages.js";
 import { readDocument } from "../spec/read.js";
 import { isReport } from "../spec/reports.js";
 import { MB, readText } from "../text/file.js";
+import { checkLines } from "../text/size.js";
 import { listSome } from "../text/strings.js";
 import type { Scene } from "./scene.js";
 
-const MAX_DOCUMENT_BYTES = 16 * MB;
-/** Memory grows with lines more than with bytes. */
-const MAX_DOCUMENT_LINES = 1_000_000;
+const MAX_DOCUMENT_BYTES = 8 * MB;
+const MAX_DOCUMENT_LINES = 300_000;
 
 export interface Requirements {
   /** Those in which something was read. */
@@ -37,7 +36,7 @@ export async function loadRequirements(
   const gaps: string[] = [];
   const paths = named.length > 0 ? named.flatMap((name) => namedPaths(root, name)) : searchPaths(scene, gaps);
   const noteGap = (error: unknown) => {
-    if (!(error instanceof InputError) || error.code === "too_large") throw error;
+    if (!(error instanceof InputError) || ["too_large", "too_deep"].includes(error.code)) throw error;
     // One broken file must not hide the others.
     gaps.push(error.message);
     return [];
@@ -80,14 +79,9 @@ function isContext({ path, format, file, unread = [] }: Document): boolean {
 }
 
 function openDocument(root: string, path: string): SourceFile {
-  const file = sourceFile(path, readText(resolve(root, path), path, MAX_DOCUMENT_BYTES));
-  // A cell of a markdown table costs as much as a line.
-  const lines = file.lines.length + (MARKDOWN.test(path) ? file.text.split("|").length - 1 : 0);
-  if (lines <= MAX_DOCUMENT_LINES) return file;
-  throw new InputError(
-    "too_large",
-    `${path} has ${lines} lines and table cells, over the limit of ${MAX_DOCUMENT_LINES}. Split it.`,
-  );
+  const text = readText(resolve(root, path), path, MAX_DOCUMENT_BYTES);
+  checkLines(text, path, MAX_DOCUMENT_LINES);
+  return sourceFile(path, text);
 }
 
 /** A named file may lie anywhere, since the user named it. A named folder stands for the documents in it. */

@@ -3,6 +3,7 @@ import type { PatternRule } from "../checks/review/patterns.js";
 import { checkSettings, oneOf, Strings } from "../config/keys.js";
 import { InputError, messageOf } from "../errors.js";
 import type { Locale } from "../text/locale.js";
+import { inTime, slowPattern } from "../text/patience.js";
 
 /** One wording, or one for each language. */
 export const Wording = z.union([z.string(), z.object({ en: z.string().optional(), ja: z.string().optional() })]);
@@ -27,7 +28,9 @@ const declared = () =>
     files: Strings.optional(),
     severity: oneOf("P0", "P1", "P2").optional(),
     category: z.string().optional(),
-    return_phase: z.literal([2, 3, 4]).optional(),
+    return_phase: z
+      .preprocess((given) => (typeof given === "string" ? Number(given) : given), z.literal([2, 3, 4]))
+      .optional(),
     message: Wording.optional(),
     fix: Wording.optional(),
   });
@@ -60,7 +63,11 @@ export function declaredRule(data: unknown, { file, category, locale, warn }: De
   } catch (error) {
     throw fail(`has a broken pattern (${messageOf(error)}). It takes a JavaScript regular expression.`);
   }
-  if (compiled.test("")) throw fail("matches an empty line, and so nearly every line. Make its pattern stricter.");
+  const matchesNothing = inTime(
+    () => compiled.test(""),
+    () => slowPattern(file, `"${name}"`),
+  );
+  if (matchesNothing) throw fail("matches an empty line, and so nearly every line. Make its pattern stricter.");
   return {
     ...{ name, file, pattern: compiled, files: rule.files },
     severity: rule.severity ?? "P2",

@@ -42,13 +42,13 @@ export async function loadSubjects(scene: Scene, named: readonly string[]): Prom
   const within = named.map((name) => projectPath(root, name));
   const isNamed = (path: string) =>
     named.length === 0 || within.some((it) => it === "" || path === it || path.startsWith(`${it}/`));
-  const code = ({ files }: Role) => {
-    const candidates = files
+  const code = (role: Role) => {
+    const candidates = role.files
       ? repo.files
       : [...new Set([...productFiles(repo), ...within])].filter((path) => languageOf(path));
     const paths = filesMatching(
       candidates.filter(isNamed).map((path) => ({ path })),
-      files,
+      role,
     );
     return paths.flatMap(({ path }) => repo.read(path) ?? []);
   };
@@ -56,9 +56,7 @@ export async function loadSubjects(scene: Scene, named: readonly string[]): Prom
   const filesFor = (role: Role) => {
     const files =
       chosen.get(role) ??
-      (role.subject === "code"
-        ? code(role)
-        : filesMatching(requirements.documents, role.files).map(({ file }) => file));
+      (role.subject === "code" ? code(role) : filesMatching(requirements.documents, role).map(({ file }) => file));
     if (!chosen.has(role) && named.length === 0) warnOfIdleRules(scene, role, files);
     chosen.set(role, files);
     return files;
@@ -68,8 +66,9 @@ export async function loadSubjects(scene: Scene, named: readonly string[]): Prom
 
 /** A mistyped glob would otherwise look like a clean result. */
 function warnOfIdleRules({ say, warn }: Scene, role: Role, files: readonly SourceFile[]): void {
-  for (const { name, file, files: globs } of role.declared) {
-    if (files.length === 0 || filesMatching(files, globs).length > 0) continue;
+  for (const rule of role.declared) {
+    const { name, file } = rule;
+    if (files.length === 0 || filesMatching(files, rule).length > 0) continue;
     warn(
       say(
         `${file}: the rule "${name}" was not run, as its "files" match none that the role judges. Correct them, or widen the role's own "files".`,

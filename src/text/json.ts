@@ -1,10 +1,13 @@
 import * as jsonc from "jsonc-parser";
 import { InputError } from "../errors.js";
+import { checkValues } from "./size.js";
+import { clip, parseOrUndefined } from "./strings.js";
 
 export const MAX_NESTING = 64;
 
 /** Parses JSON as people write it, with comments and trailing commas. A repeated key is an error, not a silent loss. */
 export function parseJson(text: string, shown: string): unknown {
+  checkValues(text, shown);
   const keysAt: Set<string>[] = [];
   const fail = (code: string, line: number, column: number, cause: string): never => {
     throw new InputError(code, `${shown}:${line + 1}:${column + 1}: ${cause}`);
@@ -25,7 +28,8 @@ export function parseJson(text: string, shown: string): unknown {
       onArrayEnd: leave,
       onObjectProperty(key, _offset, _length, line, column) {
         const keys = keysAt.at(-1);
-        if (keys?.has(key)) fail("repeated_key", line, column, `the key "${key}" is repeated. Remove or rename one.`);
+        if (keys?.has(key))
+          fail("repeated_key", line, column, `the key "${clip(key, 80)}" is repeated. Remove or rename one.`);
         if (key === "__proto__") fail("reserved_key", line, column, `the key "${key}" is reserved. Rename it.`);
         keys?.add(key);
       },
@@ -39,5 +43,5 @@ export function parseJson(text: string, shown: string): unknown {
     },
     options,
   );
-  return jsonc.parse(text, [], options);
+  return parseOrUndefined(text) ?? jsonc.parse(text, [], options);
 }

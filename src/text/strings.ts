@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { distance } from "fastest-levenshtein";
+import { hasTooManyValues, nestsDeeper } from "./size.js";
 
 /** Orders by code unit, so that the order is the same on every machine and in every locale. */
 export function byText(a: string, b: string): number {
@@ -102,10 +103,15 @@ export function oneLine(text: string): string {
   return text.replace(/[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]+/gu, " ").trim();
 }
 
-/** Strict JSON, or `undefined` if the text is none. */
+/** Well past what we write, and well short of what overflows the stack of whatever walks the value next. */
+const MAX_STORED_NESTING = 1000;
+
+/** Strict JSON, or `undefined` if the text is none, or is past the limits of size and nesting. */
 export function parseOrUndefined(text: string): unknown {
+  if (hasTooManyValues(text)) return undefined;
   try {
-    return JSON.parse(text);
+    const value: unknown = JSON.parse(text);
+    return text.length > 2 * MAX_STORED_NESTING && nestsDeeper(value, MAX_STORED_NESTING) ? undefined : value;
   } catch {
     return undefined;
   }

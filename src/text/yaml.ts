@@ -1,38 +1,115 @@
-import { type Document, LineCounter, parseAllDocuments, visit } from "yaml";
+import {
+  Composer,
+  type CST,
+  type Document,
+  isAlias,
+  isMap,
+  isNode,
+  isScalar,
+  Lexer,
+  LineCounter,
+  Parser,
+  visit,
+  type Node as YamlNode,
+} from "yaml";
 import { InputError, messageOf } from "../errors.js";
 import { MAX_NESTING, parseJson } from "./json.js";
+import { nestsDeeper, overLimit } from "./size.js";
+
+// The parser keeps some hundred bytes for each token, and looks through all anchors for each alias.
+const MAX_CHARACTERS = 4_000_000;
+const MAX_TOKENS = 500_000;
+const MAX_ANCHORS_AND_ALIASES = 2000;
+const MAX_ALIASED_CHARACTERS = 1_000_000;
+
+type Fail = (code: string, offset: number, cause: string) => InputError;
 
 /** Parses each document of a YAML file. */
-export function parseYaml(text: string, shown: string, prepare?: (document: Document) => void): unknown[] {
+export function parseYaml(given: string, shown: string, prepare?: (document: Document) => void): unknown[] {
+  checkSize(given, shown);
+  // Copied from a web page, indents and the space after a colon or dash are no-break ones, which YAML takes for text.
+  const text = given.includes("\u00a0")
+    ? given.replace(/^[- \u00a0]+|:\u00a0/gm, (gap) => gap.replaceAll("\u00a0", " "))
+    : given;
   const lineCounter = new LineCounter();
+  const fail: Fail = (code, offset, cause) => {
+    const { line, col } = lineCounter.linePos(offset);
+    return new InputError(code, `${shown}:${line}:${col}: ${cause}. Mend line ${line}, column ${col}.`);
+  };
+  // Its own search for repeated keys takes the square of their number.
+  const composer = new Composer({ merge: true, logLevel: "error", uniqueKeys: false });
   try {
-    return parseAllDocuments(text, { lineCounter, prettyErrors: false, merge: true, logLevel: "error" }).map(
-      (document) => {
-        const [error] = document.errors;
-        prepare?.(document);
-        if (!error) return checkNesting(document.toJS({ maxAliasCount: 100 }), shown, 0);
-        const { line, col } = lineCounter.linePos(error.pos[0]);
-        const [code, cause] =
-          error.code === "DUPLICATE_KEY"
-            ? ["repeated_key", "a key is repeated"]
-            : ["broken_yaml", `broken YAML (${error.message})`];
-        throw new InputError(code, `${shown}:${line}:${col}: ${cause}. Mend line ${line}, column ${col}.`);
-      },
-    );
+    return Array.from(composer.compose(tokensOf(text, lineCounter, fail)), (document) => {
+      const [error] = document.errors;
+      if (error) throw fail("broken_yaml", error.pos[0], `broken YAML (${error.message})`);
+      checkKeysAndAliases(document, fail);
+      prepare?.(document);
+      const value: unknown = document.toJS({ maxAliasCount: -1 });
+      if (!nestsDeeper(value, MAX_NESTING)) return value;
+      throw new InputError("too_deep", `${shown}: ${TOO_DEEP}. Flatten it.`);
+    });
   } catch (error) {
     if (error instanceof InputError) throw error;
     throw new InputError("broken_yaml", `${shown}: broken YAML (${messageOf(error)}). Simplify it.`);
   }
 }
 
-// Also catches an alias that contains itself.
-function checkNesting(value: unknown, shown: string, depth: number): unknown {
-  if (typeof value !== "object" || value === null) return value;
-  if (depth >= MAX_NESTING) {
-    throw new InputError("too_deep", `${shown}: nested deeper than the limit of ${MAX_NESTING} levels. Flatten it.`);
+const TOO_DEEP = `nested deeper than the limit of ${MAX_NESTING} levels`;
+
+function checkSize(text: string, shown: string): void {
+  const next = "Split it, or save it as JSON";
+  if (text.length > MAX_CHARACTERS) throw overLimit(shown, MAX_CHARACTERS, "characters of YAML", next);
+  if (text.length < MAX_TOKENS / 4) return;
+  let tokens = 0;
+  for (const _ of new Lexer().lex(text))
+    if (++tokens > MAX_TOKENS) throw overLimit(shown, MAX_TOKENS, "YAML tokens", next);
+}
+
+/** Fed by hand, so that it stops at the first level or token too many, and not at the end of the text. */
+function* tokensOf(text: string, lineCounter: LineCounter, fail: Fail): Generator<CST.Token> {
+  const parser = new Parser(lineCounter.addNewLine);
+  lineCounter.addNewLine(0);
+  for (const lexeme of new Lexer().lex(text)) {
+    for (const token of parser.next(lexeme)) {
+      yield token;
+      if (token.type === "error") throw fail("broken_yaml", token.offset, `broken YAML (${token.message})`);
+    }
+    // The document and a scalar are on the stack too.
+    if (parser.stack.length > MAX_NESTING + 2) throw fail("too_deep", parser.offset, TOO_DEEP);
   }
-  for (const inner of Object.values(value)) checkNesting(inner, shown, depth + 1);
-  return value;
+  yield* parser.end();
+}
+
+function checkKeysAndAliases(document: Document, fail: Fail): void {
+  const anchors = new Map<string, YamlNode>();
+  /** How many characters the aliases inside a node stand for. */
+  const aliased = new Map<unknown, number>();
+  let count = 0;
+  const at = (node: YamlNode) => node.range?.[0] ?? 0;
+  const tooMany = (node: YamlNode, limit: number, what: string) =>
+    fail("too_large", at(node), `over the limit of ${limit.toLocaleString("en")} ${what}`);
+  visit(document, (_key, node, path) => {
+    if (!isNode(node)) return;
+    if (node.anchor) anchors.set(node.anchor, node);
+    if ((node.anchor || isAlias(node)) && ++count > MAX_ANCHORS_AND_ALIASES) {
+      throw tooMany(node, MAX_ANCHORS_AND_ALIASES, "anchors and aliases");
+    }
+    const source = isAlias(node) ? anchors.get(node.source) : undefined;
+    if (source) {
+      if (path.includes(source)) throw fail("too_deep", at(node), "an alias stands inside its own anchor");
+      const size = (source.range?.[1] ?? 0) - at(source) + (aliased.get(source) ?? 0);
+      for (const outer of path) aliased.set(outer, (aliased.get(outer) ?? 0) + size);
+      if ((aliased.get(document) ?? 0) > MAX_ALIASED_CHARACTERS) {
+        throw tooMany(node, MAX_ALIASED_CHARACTERS, "characters that aliases stand for");
+      }
+    }
+    const keys = new Set<unknown>();
+    for (const { key } of isMap(node) ? node.items : []) {
+      if (!isScalar(key)) continue;
+      if (keys.has(key.value)) throw fail("repeated_key", at(key), "a key is repeated");
+      keys.add(key.value);
+    }
+  });
 }
 
 /** The documents of a JSON or YAML file, told apart by its name, or else by its first character. */

@@ -1,12 +1,11 @@
-import { Script } from "node:vm";
-import picomatch from "picomatch";
-import { InputError } from "../../errors.js";
 import type { FindingDraft, ReturnPhase, Severity } from "../../reduce/shapes.js";
 import { cite, type SourceFile } from "../../repo/cite.js";
+import { globMatcher, slowGlobs } from "../../repo/globs.js";
 import { withSlashes } from "../../repo/paths.js";
 import type { Say } from "../../text/locale.js";
+import { filterInTime, slowPattern } from "../../text/patience.js";
 import { maskSecrets } from "../../text/secrets.js";
-import { clip, isRecord } from "../../text/strings.js";
+import { clip } from "../../text/strings.js";
 
 /** A rule that a role file declares: each line that matches is a finding. */
 export interface PatternRule {
@@ -22,35 +21,18 @@ export interface PatternRule {
   readonly fix: string;
 }
 
-/** A user's pattern may backtrack for ever, and only a script can be stopped in the middle of a match. */
-const TIME_LIMIT_MS = 3000;
-const MATCH = new Script("search()");
-
 export function runPatternRule(rule: PatternRule, given: readonly SourceFile[], say: Say): FindingDraft[] {
-  const files = filesMatching(given, rule.files);
-  const hits: { file: SourceFile; line: number; words: string }[] = [];
-  // In batches, so that the limit is one on the pattern and not on the size of the project.
-  for (let from = 0; from < files.length; from += 100) {
-    const search = () => {
-      for (const file of files.slice(from, from + 100)) {
-        for (const [i, text] of file.lines.entries()) {
-          const words = rule.pattern.exec(text)?.[0];
-          if (words !== undefined) hits.push({ file, line: i + 1, words });
-        }
-      }
-    };
-    try {
-      MATCH.runInNewContext({ search }, { timeout: TIME_LIMIT_MS });
-    } catch (error) {
-      if (!isRecord(error) || error.code !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
-      throw new InputError(
-        "slow_pattern",
-        `${rule.file}: the pattern of "${rule.name}" takes too long. Avoid nested repeats, such as (a+)+.`,
-      );
-    }
-  }
+  const lines = filesMatching(given, rule).flatMap((file) =>
+    file.lines.map((text, i) => ({ file, line: i + 1, text })),
+  );
+  const hits = filterInTime(
+    lines,
+    ({ text }) => rule.pattern.test(text),
+    () => slowPattern(rule.file, `"${rule.name}"`),
+  );
   const { name, severity, category, return_phase, message, fix } = rule;
-  return hits.map(({ file, line, words }) => {
+  return hits.map(({ file, line, text }) => {
+    const words = rule.pattern.exec(text)?.[0] ?? "";
     const evidence = cite(file, line, words);
     // What a pattern for secrets matched must not be repeated.
     const shown = evidence.quote.includes(words.trim()) ? clip(maskSecrets(words.trim()), 60) : "…";
@@ -72,12 +54,17 @@ export function runPatternRule(rule: PatternRule, given: readonly SourceFile[], 
 /** A glob with no slash, such as `*.ts`, matches in any folder. */
 export function filesMatching<File extends { readonly path: string }>(
   files: readonly File[],
-  globs: readonly string[] | undefined,
+  { files: globs, file: roleFile }: { readonly files?: readonly string[]; readonly file: string },
 ): File[] {
+  if (!globs) return [...files];
   const anywhere = (glob: string) =>
     glob.includes("/")
       ? [glob.replace(/^\.\//, ""), `${glob.replace(/^\.\/|\/$/g, "")}/**`]
       : [`**/${glob}`, `${glob}/**`];
-  const matches = globs ? picomatch(globs.map(withSlashes).flatMap(anywhere), { dot: true }) : () => true;
-  return files.filter((file) => matches(file.path));
+  const matches = globMatcher(globs.map(withSlashes).flatMap(anywhere), roleFile);
+  return filterInTime(
+    files,
+    (file) => matches(file.path),
+    () => slowGlobs(globs, roleFile),
+  );
 }

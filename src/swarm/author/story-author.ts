@@ -87,8 +87,8 @@ export class StoryAuthor implements Author {
     const subjects: Subjects = {
       ...{ documents: [document], gaps: [], found: true, covers: (path) => path === file.path },
       read: (path) => (path === file.path ? file : job.repo.read(path)),
-      filesFor: ({ subject, files }) =>
-        subject === "requirements" && filesMatching([{ path: this.path }], files).length > 0 ? [file] : [],
+      filesFor: (role) =>
+        role.subject === "requirements" && filesMatching([{ path: this.path }], role).length > 0 ? [file] : [],
     };
     // Without its subjects, a review is not remembered as the project's last one.
     this.reviewed = { ...(await acceptedReview(job, subjects, ground.facts)), subjects: undefined };
