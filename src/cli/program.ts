@@ -1,5 +1,6 @@
 import { Command, InvalidArgumentError, Option } from "commander";
 import { VERSION } from "../config/packaged.js";
+import { examplesOf } from "./examples.js";
 import { type AddCommand, addPlanCommands } from "./plan-commands.js";
 import type { CommandName } from "./views/view.js";
 
@@ -23,6 +24,7 @@ export function buildProgram(perform: Perform): Command {
     .addOption(new Option("--locale <locale>", "the language of reports and prompts").choices(["en", "ja"]))
     .option("--json", "print one JSON document on stdout")
     .configureHelp({ showGlobalOptions: true })
+    .addHelpText("afterAll", ({ command }) => examplesOf(command))
     .configureOutput({ outputError: () => {} })
     .exitOverride();
 
