@@ -17,7 +17,7 @@ import { declaredRule, Wording } from "./role-rules.js";
 declare const BUNDLED_ROLES: string | undefined;
 const PARSED = new Map<string, unknown>(typeof BUNDLED_ROLES === "string" ? JSON.parse(BUNDLED_ROLES) : []);
 
-const RoleFile = z.object({
+export const RoleFile = z.object({
   version: z.literal(1).optional(),
   name: z.string().trim().min(1).max(100).optional(),
   kind: oneOf("explorer", "reviewer", "aggregator", "interviewer", "planner", "writer", "organizer"),
@@ -32,7 +32,7 @@ const RoleFile = z.object({
   tier: oneOf("default", "strong").optional(),
   schema: z.custom<JsonSchema>(isRecord, "expected a JSON Schema object").optional(),
 });
-type RoleFile = z.infer<typeof RoleFile>;
+export type RoleFile = z.infer<typeof RoleFile>;
 
 export interface Role {
   /** As the config names it: `reviewer:quality`. */
