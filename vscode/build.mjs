@@ -1,8 +1,7 @@
 // Builds dist/, and with --package the .vsix too. Installs the dependencies first if they are missing.
 import { execSync } from "node:child_process";
 import { copyFileSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { resolve } from "node:path";
-import { fileURLToPath, pathToFileURL } from "node:url";
+import { fileURLToPath } from "node:url";
 
 process.chdir(fileURLToPath(new URL(".", import.meta.url)));
 const shell = (command, cwd) => execSync(command, { cwd, stdio: ["ignore", 2, 2] });
@@ -27,19 +26,10 @@ const { metafile } = await build({
 });
 await build({ ...common, entryPoints: ["src/page/main.ts", "src/page/style.css"], outdir: "dist/page" });
 
-// Outside this package's folder, so that it finds the CLI's packaged roles.
-const generator = resolve("../node_modules/.cache/vscode-schema.mjs");
-await build({
-  entryPoints: ["schema/config-schema.ts"],
-  outfile: generator,
-  bundle: true,
-  packages: "external",
-  platform: "node",
-  format: "esm",
-});
-const { configSchema } = await import(pathToFileURL(generator));
-writeFileSync("dist/config.schema.json", JSON.stringify(configSchema((en) => en)));
-writeFileSync("dist/config.schema.ja.json", JSON.stringify(configSchema((_en, ja) => ja)));
+const { importSource } = await import("../scripts/import-source.mjs");
+const { editorSchema } = await importSource("scripts/schemas/schemas.ts");
+writeFileSync("dist/config.schema.json", JSON.stringify(editorSchema((en) => en)));
+writeFileSync("dist/config.schema.ja.json", JSON.stringify(editorSchema((_en, ja) => ja)));
 
 const bundled = Object.keys(metafile.inputs).flatMap(
   (path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? [],

@@ -13,7 +13,7 @@ export function wordingIn(wording: z.infer<typeof Wording> | undefined, locale: 
 }
 
 // Built when first used, as few projects declare a rule.
-const declared = () =>
+export const declaredShape = () =>
   z.object({
     name: z.string().trim().min(1).max(100),
     pattern: z.string().min(1).max(1000).optional(),
@@ -44,7 +44,7 @@ interface Declarer {
 
 /** A word or pattern rule, as a role file declares it under `rules`. */
 export function declaredRule(data: unknown, { file, category, locale, warn }: Declarer): PatternRule {
-  const rule = checkSettings(declared(), data, `${file}, "rules"`, warn);
+  const rule = checkSettings(declaredShape(), data, `${file}, "rules"`, warn);
   const { name, pattern, words = [], ignore_case = pattern === undefined } = rule;
   const fail = (cause: string) => new InputError("invalid_rule", `${file}: the rule "${name}" ${cause}`);
   const choices = words.filter((word) => word.trim() !== "").map(wholeWord);

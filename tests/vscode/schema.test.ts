@@ -2,15 +2,15 @@ import { readdirSync, readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { Ajv } from "ajv";
 import { describe, expect, it } from "vitest";
+import { CONFIG_WORDS } from "../../scripts/schemas/config-words.js";
+import { editorSchema } from "../../scripts/schemas/schemas.js";
 import { checkSettings } from "../../src/config/keys.js";
 import { ConfigFile } from "../../src/config/schema.js";
 import { isAnotherProgramsConfig } from "../../src/config/settings.js";
 import { sayIn } from "../../src/text/locale.js";
-import { configSchema } from "../../vscode/schema/config-schema.js";
-import { DESCRIPTIONS } from "../../vscode/schema/descriptions.js";
 
 const read = (path) => readFileSync(resolve(import.meta.dirname, "../..", path), "utf8");
-const schema = JSON.parse(JSON.stringify(configSchema(sayIn("en"))));
+const schema = JSON.parse(JSON.stringify(editorSchema(sayIn("en"))));
 const fits = new Ajv({ strict: false, inlineRefs: false, code: { optimize: false } }).compile(schema);
 const isRead = (data) => {
   try {
@@ -120,8 +120,8 @@ describe("the JSON Schema of config.json", () => {
 
   it("describes every setting, and nothing else, in both languages", () => {
     const paths = SETTINGS.map(([path]) => path.map((key) => key || "*").join("."));
-    expect(Object.keys(DESCRIPTIONS).toSorted()).toEqual(paths.toSorted());
+    expect(Object.keys(CONFIG_WORDS).toSorted()).toEqual(paths.toSorted());
     expect(SETTINGS.filter(([, { description }]) => !description)).toEqual([]);
-    expect(configSchema(sayIn("ja")).definitions.settings.properties.gate.description).toContain("指摘");
+    expect(editorSchema(sayIn("ja")).definitions.settings.properties.gate.description).toContain("指摘");
   });
 });

@@ -6,7 +6,7 @@ import { ownFile } from "../../config/settings.js";
 import { distrustProject, trustProject } from "../../config/trust.js";
 import { writeFault } from "../../errors.js";
 import { writeWhole } from "../../log/atomic.js";
-import { pathWithin, projectPath } from "../../repo/repo.js";
+import { pathWithin, projectPath, relativePath } from "../../repo/repo.js";
 import { type Invocation, rootOf } from "../../swarm/project.js";
 import { readText } from "../../text/file.js";
 import { parseJson } from "../../text/json.js";
@@ -16,6 +16,7 @@ import { isRecord } from "../../text/strings.js";
 const WORKSPACE = "${workspaceFolder}";
 /** A dependency of the project is not on the PATH. */
 const INSTALLED_HERE = "node_modules/animaworks/dist/cli/main.js";
+const INSTALLED_SCHEMA = "node_modules/animaworks/schemas/config.schema.json";
 
 const STARTER = "docs/requirements/user-stories.md";
 
@@ -41,12 +42,23 @@ export async function init(
     ...(source === PACKAGE_ROOT ? [] : filesOf(source, "agents")),
   ]);
   const [written, kept]: [string[], string[]] = [[], []];
-  for (const [to, from] of copies) (createFile(root, to, readFileSync(from), to === config) ? written : kept).push(to);
+  for (const [to, from] of copies) {
+    const content = to === config ? withSchema(root, config, readFileSync(from, "utf8")) : readFileSync(from);
+    (createFile(root, to, content, to === config) ? written : kept).push(to);
+  }
   // A config that was here already may be a stranger's, and only `trust` vouches for that.
   if (written.includes("config.json")) trustProject(root);
   if (starter) (createFile(root, STARTER, starter) ? written : kept).push(STARTER);
   for (const { file, save } of editors) (save() ? written : kept).push(file);
   return { written, kept };
+}
+
+/** The file gets committed, so it can name the schema only where that lies in the project, on every machine alike. */
+function withSchema(root: string, config: string, text: string): string {
+  const [file, schema] = [resolve(root, projectPath(root, config)), join(root, INSTALLED_SCHEMA)];
+  if (!existsSync(schema) || pathWithin(root, file) === undefined) return text;
+  const path = relativePath(dirname(file), schema).replace(/^(?!\.)/, "./");
+  return text.replace(/^\{(\r?\n)/, `{$1  "$$schema": "${path}",$1`);
 }
 
 /** Claude Code starts a server in the project. The other two are told where that is. */

@@ -6,7 +6,7 @@ const USER_ONLY: Words = [
 ];
 
 /** By each key's path, with `*` for a name or a place in a list. */
-export const DESCRIPTIONS: Readonly<Record<string, Words>> = {
+export const CONFIG_WORDS: Readonly<Record<string, Words>> = {
   version: ["The version of this format: 1.", "この形式のバージョン（1）。"],
   locale: ["The language of reports and prompts.", "レポートとプロンプトの言語。"],
   model: [
