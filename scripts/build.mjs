@@ -1,5 +1,5 @@
-// Builds dist/: the bundled CLI, and the library with its types. Installs the dependencies first if they are missing,
-// so that `npm test` and `npm run demo` work on a fresh clone.
+// Builds dist/: one bundle for the CLI and the library, and the library's types. Installs the dependencies first if
+// they are missing, so that `npm test` and `npm run demo` work on a fresh clone.
 import { execSync, spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import {
@@ -19,8 +19,9 @@ import { fileURLToPath } from "node:url";
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 const shell = (command) => execSync(command, { stdio: ["ignore", 2, 2] });
 
+// A global install from git hands its own settings down to this npm.
 if (!existsSync("node_modules/esbuild"))
-  shell("npm ci --include=dev --ignore-scripts --no-audit --no-fund --dry-run=false");
+  shell("npm ci --global=false --prefix=. --include=dev --ignore-scripts --no-audit --no-fund --dry-run=false");
 const { build, transform } = await import("esbuild");
 const { parse } = await import("yaml");
 
@@ -35,9 +36,10 @@ const roles = readdirSync("agents").map((name) => readFileSync(`agents/${name}`,
 const parsedRoles = JSON.stringify(roles.map((text) => [text, parse(text)]));
 
 rmSync("dist", { recursive: true, force: true });
-const { outputFiles } = await build({
+const { outputFiles, metafile } = await build({
   entryPoints: {
     cli: "src/cli/main.ts",
+    library: "src/index.ts",
     "parse-worker": "src/checks/explore/syntax/parse-worker.ts",
     "read-worker": "src/ops/handlers/views/read-worker.ts",
   },
@@ -52,16 +54,24 @@ const { outputFiles } = await build({
   mainFields: ["module", "main"],
   minifySyntax: true,
   minifyWhitespace: true,
-  // The first finds its grammars beside itself. The others are large, and few runs load them.
-  external: ["@vscode/tree-sitter-wasm", "@modelcontextprotocol/sdk", "bullmq", "ioredis"],
+  // The first finds its grammars beside itself. The others are optional.
+  external: ["@vscode/tree-sitter-wasm", "bullmq", "ioredis"],
+  plugins: [{ name: "sdk-zod", setup: (bundler) => bundler.onResolve({ filter: /^zod\b/ }, installedForOthers) }],
   alias: {
     // The same parser as ES modules, of which only the used parts are kept.
     yaml: "./node_modules/yaml/browser/index.js",
     entities: "./scripts/lazy-entities.mjs",
   },
   write: false,
+  metafile: true,
   logLevel: "warning",
 });
+// The MCP SDK takes the installed zod. Sharing ours would add what it uses to the chunk that every command loads.
+function installedForOthers({ importer }) {
+  return /node_modules[\\/](?:@modelcontextprotocol|zod-to-json-schema)[\\/]/.test(importer)
+    ? { external: true }
+    : null;
+}
 // esbuild splits only ES modules, but Node loads scripts faster, and only they can be given bytecode.
 async function writeAsScript({ path, text }) {
   const url = text.includes("import.meta.url") ? 'const __url=require("node:url").pathToFileURL(__filename).href;' : "";
@@ -93,7 +103,7 @@ for (const command of ["run", "review", "org", "status", "verify", "plan", "send
 rmSync(home, { recursive: true });
 
 // The dashboard lies beside the bundle that serves it.
-await build({
+const web = await build({
   entryPoints: [
     "src/web/index.html",
     "src/web/icon.svg",
@@ -106,7 +116,25 @@ await build({
   format: "esm",
   target: ["chrome123", "firefox120", "safari17.5"],
   minify: true,
+  metafile: true,
   logLevel: "warning",
 });
 chmodSync("dist/cli/main.js", 0o755);
-shell("npx --no-install tsc");
+
+// Only bundled packages need their notices here: the installed ones bring their own.
+const bundled = Object.keys({ ...metafile.inputs, ...web.metafile.inputs }).flatMap(
+  (path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? [],
+);
+const notices = [...new Set(bundled)].sort().map((folder) => {
+  const { name, version, license } = JSON.parse(readFileSync(`${folder}/package.json`, "utf8"));
+  const files = readdirSync(folder).filter((file) => /^(?:licen[cs]e|notice)/i.test(file));
+  if (files.length === 0) throw new Error(`${folder} has no licence file, so it cannot be bundled.`);
+  return [`${name} ${version} (${license})`, ...files.map((file) => readFileSync(`${folder}/${file}`, "utf8"))];
+});
+writeFileSync("dist/THIRD-PARTY-NOTICES.txt", notices.flat().join("\n\n"));
+
+// The library is an ES module over the same chunks, so the package holds its code once.
+const names = metafile.outputs["dist/cli/library.js"].exports.join(", ");
+mkdirSync("dist/lib");
+writeFileSync("dist/lib/index.js", `import library from "../cli/library.js";\nexport const { ${names} } = library;\n`);
+shell("npx --no-install tsc -p tsconfig.lib.json && node scripts/prune-types.mjs");

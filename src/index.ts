@@ -11,7 +11,7 @@ import { outsideEnvelopes } from "./reduce/outside/envelopes.js";
 import { type Aggregate, aggregateOf } from "./reduce/result.js";
 import { settleContext, settleReview } from "./reduce/settle.js";
 import type { Result } from "./swarm/result.js";
-import type { OwnTool } from "./swarm/tools/outside.js";
+import type { OwnTool } from "./swarm/tools/own.js";
 import { type Locale, sayIn } from "./text/locale.js";
 
 export { type Verification, verifyLog } from "./log/read.js";
@@ -76,7 +76,7 @@ export async function aggregate(envelopes: unknown, options: AggregateOptions = 
   return aggregateOf(explorers && settleContext(explorers, say), reviewers && (await settleReview(reviewers, policy)));
 }
 
-export interface ProjectOptions {
+interface ProjectOptions {
   /** The project's folder. */
   readonly root: string;
   /** Replaces the project's `config.json`: a path, or its content. */

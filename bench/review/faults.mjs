@@ -2,11 +2,13 @@
 // Usage: npm run build && node bench/review/faults.mjs FOLDER [ROUNDS] [FAULT]
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { sourceFile } from "../../dist/lib/repo/cite.js";
-import { readDocument } from "../../dist/lib/spec/read.js";
-import { readText } from "../../dist/lib/text/file.js";
+import { importSource } from "../../scripts/import-source.mjs";
 import { review } from "./review.mjs";
 import { seeded } from "./seeded.mjs";
+
+const { sourceFile } = await importSource("src/repo/cite.ts");
+const { readDocument } = await importSource("src/spec/read.ts");
+const { readText } = await importSource("src/text/file.ts");
 
 const [folder, rounds = "3", only = ""] = process.argv.slice(2);
 if (!folder) {

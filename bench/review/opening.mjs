@@ -4,12 +4,14 @@
 // --as puts that opening in place of a story's own. --wrong lists the pairs flagged at first, and the misses.
 import { basename } from "node:path";
 import { parseArgs } from "node:util";
-import { sourceFile } from "../../dist/lib/repo/cite.js";
-import { readDocument } from "../../dist/lib/spec/read.js";
-import { readText } from "../../dist/lib/text/file.js";
+import { importSource } from "../../scripts/import-source.mjs";
 import { keyOf, overlapping, pairsOf, score } from "./overlap.mjs";
 import { review } from "./review.mjs";
 import { seeded } from "./seeded.mjs";
+
+const { sourceFile } = await importSource("src/repo/cite.ts");
+const { readDocument } = await importSource("src/spec/read.ts");
+const { readText } = await importSource("src/text/file.ts");
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
-// Found by walking up, because this code runs from src/, from dist/lib/ and from the bundle.
+// Found by walking up, because this code runs from src/ and from the bundle.
 function findRoot(folder: string): string {
   const isRoot = existsSync(join(folder, "config.json")) || dirname(folder) === folder;
   return isRoot ? folder : findRoot(dirname(folder));

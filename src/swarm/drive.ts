@@ -25,7 +25,8 @@ import { BudgetCaps, goalOf, JobRequest } from "./request.js";
 import { Result } from "./result.js";
 import { type Job, type Scene, setScene } from "./scene.js";
 import type { Serving } from "./targets.js";
-import { OutsideTools, type OwnTool } from "./tools/outside.js";
+import { OutsideTools } from "./tools/outside.js";
+import type { OwnTool } from "./tools/own.js";
 
 /** An invocation that runs a job. */
 export interface Driver extends Invocation, Serving {

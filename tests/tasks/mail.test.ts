@@ -1,9 +1,9 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { pathToFileURL } from "node:url";
+import { buildSync } from "esbuild";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { verifyLog } from "../../src/index.js";
 import { Office } from "../../src/mail/office.js";
@@ -142,20 +142,18 @@ describe("the team's log", () => {
 
   it("has each of 1,000 messages in its inbox exactly once, in order per sender, across 20 kill -9s", async () => {
     const folder = project();
-    const lib = (path) => JSON.stringify(pathToFileURL(join(process.cwd(), "dist/lib", path)).href);
     const script = join(project(), "sender.mjs");
     // As a user would, it goes on after the last message that is in the inbox, whether or not that was acknowledged.
-    writeFileSync(
-      script,
-      `import { Office } from ${lib("mail/office.js")};
-       import { Org } from ${lib("org/org.js")};
+    const contents = `import { Office } from "./src/mail/office.js";
+       import { Org } from "./src/org/org.js";
        const [folder, from] = process.argv.slice(2);
        const org = new Org(${JSON.stringify(chartOf(SIX))}, "");
        const office = new Office(folder, { say: String, warn() {}, segmentEvents: 300 });
        for (let n = office.letters("frank", 1).filter((it) => it.from === from).length; n < 500; n++) {
          console.log(n, (await office.send(org.find(from), org.find("frank"), String(n))).message_id);
-       }`,
-    );
+       }`;
+    const stdin = { contents, resolveDir: process.cwd() };
+    buildSync({ stdin, outfile: script, bundle: true, format: "esm", platform: "node" });
     const acknowledged = [];
     let kills = 0;
     const sender = async (from) => {

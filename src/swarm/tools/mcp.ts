@@ -12,7 +12,7 @@ import { messageOf } from "../../errors.js";
 import { programPath } from "../../repo/programs.js";
 import { keepSecret, maskSecrets } from "../../text/secrets.js";
 import { isRecord, oneLine } from "../../text/strings.js";
-import type { OwnTool } from "./outside.js";
+import type { OwnTool } from "./own.js";
 
 export interface McpConnection {
   readonly tools: readonly OwnTool[];

@@ -1,7 +1,6 @@
 import type { McpServer } from "../../config/schema.js";
 import { InputError, messageOf } from "../../errors.js";
 import { withinTime } from "../../model/deadline.js";
-import type { JsonSchema } from "../../model/model.js";
 import type { Anima } from "../../org/org.js";
 import { askApproval } from "../../run/approval.js";
 import type { Run } from "../../run/run.js";
@@ -11,19 +10,8 @@ import { findRole, type Role } from "../roles.js";
 import type { Scene } from "../scene.js";
 import { TOOLS } from "./index.js";
 import type { McpConnection } from "./mcp.js";
+import type { OwnTool } from "./own.js";
 import { type Tool, type ToolContext, textWithin } from "./tool.js";
-
-/** A tool that is not ours: a library caller's, or an MCP server's. */
-export interface OwnTool {
-  readonly name: string;
-  readonly description: string;
-  /** A JSON Schema for its arguments. Defaults to none. */
-  readonly parameters?: JsonSchema;
-  /** If set, a person approves each call before it is made. */
-  readonly needsApproval?: boolean;
-  /** What it gives, or throws, goes to the model as text. */
-  run(args: Record<string, unknown>, signal: AbortSignal): unknown;
-}
 
 const MAX_SHOWN_ARGUMENTS = 4000;
 const MAX_LOGGED_TOKENS = 50_000;

@@ -14,7 +14,7 @@ interface Task {
   resolve(results: Results | Promise<Results>): void;
 }
 
-/** Beside this module both in the bundle and in the library. Absent when the sources are run as they are. */
+/** Beside this module in the bundle. Absent when the sources are run as they are. */
 const WORKER = new URL("./parse-worker.js", import.meta.url);
 /** A thread takes about as long to start and warm up as this many batches take to parse. */
 const BATCHES_PER_THREAD = 16;

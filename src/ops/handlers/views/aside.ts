@@ -8,7 +8,7 @@ import { type LongReads, longRead } from "./long-reads.js";
 
 /** Less than this is read sooner than a thread is started. */
 const MAX_INLINE = 2 * MB;
-/** It is there beside the bundle and the library, but not beside the sources. */
+/** It is there beside the bundle, but not beside the sources. */
 const WORKER = new URL("read-worker.js", import.meta.url);
 
 const threads = new PQueue({ concurrency: 2 });
