@@ -16,7 +16,7 @@ import type { Flags } from "./session.js";
 type Project = ReturnType<typeof open>;
 
 /** The person: what they are shown, and what they type. `undefined` is Ctrl-C or Ctrl-D. */
-export interface Terminal {
+interface Terminal {
   show(lines: readonly string[]): void;
   ask(prompt: string): Promise<string | undefined>;
 }

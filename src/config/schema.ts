@@ -14,7 +14,7 @@ const Name = z.string().trim();
 
 const DAILY_CAPS = { daily_usd: z.number().nonnegative().optional(), daily_tokens: z.int().nonnegative().optional() };
 
-export const AnimaSettings = z.object({
+const AnimaSettings = z.object({
   supervisor: Name.optional(),
   speciality: z.string().optional(),
   role: Strings.optional(),
@@ -35,7 +35,7 @@ export const AnimaSettings = z.object({
 });
 export type AnimaSettings = z.infer<typeof AnimaSettings>;
 
-export const Chart = z.record(z.string(), AnimaSettings.nullable());
+const Chart = z.record(z.string(), AnimaSettings.nullable());
 
 const Credential = z.object({
   type: Name.optional(),

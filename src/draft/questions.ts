@@ -6,7 +6,7 @@ import type { Fact } from "../reduce/shapes.js";
 import { fold, uniqueBy } from "../text/strings.js";
 import { type Checked, Text, Words } from "./shapes.js";
 
-export const MAX_QUESTIONS = 4;
+const MAX_QUESTIONS = 4;
 const MAX_OPTIONS = 4;
 
 export const InterviewReply = z.object({

@@ -18,7 +18,7 @@ export const FeatureVerdict = z.object({ feature: z.string().nullable(), ...Gate
 export type FeatureVerdict = z.infer<typeof FeatureVerdict>;
 
 /** How many findings of each severity reject. */
-export interface Thresholds {
+interface Thresholds {
   readonly p0: number;
   readonly p1: number;
 }

@@ -19,7 +19,7 @@ export interface TaskSpec {
   readonly parents?: readonly string[];
 }
 
-export type Outcome =
+type Outcome =
   | { readonly state: "completed"; readonly result: unknown }
   | { readonly state: "failed" | "blocked"; readonly error: string };
 

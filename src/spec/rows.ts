@@ -18,7 +18,7 @@ export interface Row {
   readonly listed?: "story" | "statement";
 }
 
-export interface Cell {
+interface Cell {
   readonly header: string;
   /** Split at each `<br>`. */
   readonly rows: readonly Row[];

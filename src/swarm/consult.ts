@@ -24,7 +24,7 @@ export function sizesOf(scene: Scene, system: string, tariff: Tariff) {
   return { system, maxTokens, room };
 }
 
-export interface Reply<Answer> {
+interface Reply<Answer> {
   readonly answer: Answer;
   /** The fields that the role's own schema asked for. */
   readonly extra: Record<string, unknown> | undefined;

@@ -11,8 +11,6 @@ import type { OrganizeInput } from "./rule.js";
 import { splitCompound } from "./split-compound.js";
 import { splitOversize } from "./split-oversize.js";
 
-export type { StoryNode } from "./rule.js";
-
 const RULES = [
   splitOversize,
   splitCompound,

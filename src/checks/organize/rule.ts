@@ -18,10 +18,10 @@ export interface OrganizeInput {
   readonly say: Say;
 }
 
-export type Lists = Omit<OrganizerReport, "summary">;
+type Lists = Omit<OrganizerReport, "summary">;
 
 /** `score`, from 0 to 1, is how likely a person is to want it. It ranks proposals across rules. */
-export type Scored = { [List in keyof Lists]?: (Lists[List][number] & { readonly score: number })[] };
+type Scored = { [List in keyof Lists]?: (Lists[List][number] & { readonly score: number })[] };
 
 export interface OrganizeRule {
   readonly name: string;

@@ -21,7 +21,7 @@ const NAMES = {
   related: "related, related to, relates to, outward issue link (relates), outward issue link (reference), 関連",
   groups: "group, groups, group label, グループ",
 };
-export type Field = keyof typeof NAMES;
+type Field = keyof typeof NAMES;
 
 const KNOWN = fieldsByName(NAMES);
 

@@ -10,7 +10,7 @@ export interface Code<Node extends Expr = Expr> {
   readonly entry?: Entry;
 }
 
-export interface Names {
+interface Names {
   readonly own: Map<string, Code>;
   readonly outer?: Names;
 }
