@@ -17,7 +17,7 @@ import { runRoutes } from "./run-routes.js";
 import { serveStreams } from "./streams.js";
 import { taskRoutes } from "./task-routes.js";
 
-const health = route(
+export const health = route(
   "GET /health",
   {
     name: "health",
