@@ -14,6 +14,7 @@ const SUITES = {
   startup: { about: "short commands against bare Node, and the reduce at 100,000 findings", byDefault: true },
   review: { about: "the rules on 1,000 and 10,000 stories" },
   log: { about: "verify, why and an append at a million events" },
+  limits: { about: "input on either side of each limit, under a 512 MB heap" },
   http: { about: "the daemon under 50 clients; needs Linux" },
   explore: { about: "the repository in --folder, beside Repomix", needsFolder: true },
   web: { about: "the dashboard; needs Chromium" },
@@ -52,6 +53,9 @@ const here = fileURLToPath(new URL(".", import.meta.url));
 if (names.some((name) => SUITES[name].peers) && !existsSync(`${here}node_modules/.package-lock.json`)) {
   execSync("npm ci --no-audit --no-fund --loglevel=error", { cwd: here, stdio: ["ignore", 2, 2] });
 }
+
+// So that Ctrl-C also removes the scratch folders.
+process.on("SIGINT", () => process.exit(130));
 
 const machine = `Node ${process.version}, ${availableParallelism()} cores of ${cpus()[0]?.model}, load ${loadavg()[0].toFixed(1)} at the start`;
 console.log(`${machine}\n`);

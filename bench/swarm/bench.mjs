@@ -39,6 +39,7 @@ const COLUMNS = [
 async function besidePeers({ server, jobOf, report, rounds }) {
   const columns = {};
   for (const { agents, delayMs, repeated } of COLUMNS) {
+    console.error(`swarm: ${thousands(agents)} agents, replies after ${delayMs ?? 0} ms`);
     const job = await jobOf(agents);
     const timed = (names) => each(names, (name) => timeOne(server, name, job, delayMs));
     columns[`${thousands(agents)}${delayMs ? `, ${delayMs} ms replies` : ""}`] = {
