@@ -5,7 +5,7 @@ import { type Entry, type Git, LINK, type Tree, treeOf } from "./git.js";
 import type { Inputs } from "./inputs.js";
 
 const BASELINE = ".work/baseline.json";
-/** In any letter case, which is all one to a runner with Windows or macOS. A bare `agents` or `prompts` is a link. */
+/** A bare `agents` or `prompts` is a link. */
 const WORDING = /^(?:agents(?:\/[^/]+\.ya?ml)?|prompts(?:\/.+\.md)?)$/is;
 const RESERVED = /^(?:config\.json|\.work)(?:\/|$)/i;
 /** They can mark code as vendored, or the whole project as ignored. */
@@ -51,9 +51,12 @@ export function settingsIn(git: Git, commit: string, tree: Tree, { prefix, confi
 
 /** A tree's files, with these settings in place of its own. */
 export function withSettings(tree: Tree, settings: Tree, prefix: string): Tree {
+  // To a runner with Windows or macOS, `Config.json` and `conﬁg.json` are that file too.
+  const folder = prefix.normalize("NFKC").toLowerCase();
   const isSetting = (path: string) => {
-    const inner = path.toLowerCase().startsWith(prefix.toLowerCase()) ? path.slice(prefix.length) : "";
-    return WORDING.test(inner) || RESERVED.test(inner) || MARKS.test(path);
+    const bare = path.normalize("NFKC").toLowerCase();
+    const inner = bare.startsWith(folder) ? bare.slice(folder.length) : "";
+    return WORDING.test(inner) || RESERVED.test(inner) || MARKS.test(bare);
   };
   return new Map([...[...tree].filter(([path]) => !isSetting(path)), ...settings]);
 }

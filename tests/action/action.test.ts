@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
 import { commentsIn, disarmNew } from "../../action/comments.js";
+import { withSettings } from "../../action/settings.js";
 import { fitted } from "../../action/summary.js";
 import { sayIn } from "../../src/text/locale.js";
 import { CLEAN, STORIES } from "../support/cli.js";
@@ -129,6 +130,13 @@ describe("the GitHub Action", () => {
     const places = (comments) => comments.map(({ path, line }) => `${path}:${line}`);
     expect(places(disarmNew(root, ["b.md", "c.md"], earlier))).toEqual(["b.md:4", "c.md:1"]);
     expect(places(commentsIn(root, ["b.md", "c.md"]))).toEqual(["b.md:2"]);
+  });
+
+  test("no other spelling of a setting's name gets past the base branch's", () => {
+    const own = ["Shop/Config.json", "shop/conﬁg.json", "shop/AGENTS/a.YML", "shop/prompts", "shop/.work/cache/a.json"];
+    const others = ["shop/agents/crawler.py", "shop/src/config.json", "config.json"];
+    const tree = new Map([...own, ...others].map((path) => [path, { mode: "100644", id: "1" }]));
+    expect([...withSettings(tree, new Map(), "shop/").keys()]).toEqual(others);
   });
 
   test("a report too large for a job summary is cut at a line, and says so", () => {
