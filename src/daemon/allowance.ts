@@ -4,7 +4,8 @@ import type { Office } from "../mail/office.js";
 import { TeamRecord } from "../mail/records.js";
 import { type Amount, Budget, NO_AMOUNT, type Purse, sum } from "../model/budget.js";
 
-const DaySpend = z.object({ day: z.string(), tokens: z.number(), usd: z.number() });
+// A repository may ship the log, and a spend below zero would raise the cap.
+const DaySpend = z.object({ day: z.string(), tokens: z.number().nonnegative(), usd: z.number().nonnegative() });
 
 /** The daily caps on all that a daemon spends, for the team and for each anima. The spend is logged, so it outlives a restart. */
 export class Allowance {

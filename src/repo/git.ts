@@ -9,7 +9,15 @@ import { programPath } from "./programs.js";
 /** A repository's own files must not get git to run a program, nor pass a folder of theirs off as a repository. */
 export const GIT_GUARDS = ["-c", "core.fsmonitor=false", "-c", "safe.bareRepository=explicit"];
 
-const READING = [...GIT_GUARDS, "-c", "core.quotePath=false", "--no-optional-locks", "--literal-pathspecs"];
+const READING = [
+  ...GIT_GUARDS,
+  "-c",
+  "core.hooksPath=/dev/null",
+  "-c",
+  "core.quotePath=false",
+  "--no-optional-locks",
+  "--literal-pathspecs",
+];
 
 /** How git is started in a folder: in English, and with no console window flashing up on Windows. */
 export function gitOptions(cwd: string, variables: Record<string, string> = {}) {
@@ -20,8 +28,20 @@ export function gitOptions(cwd: string, variables: Record<string, string> = {}) 
 
 /** Runs a git command that only reads. Rejects with git's own words. */
 export async function git(root: string, args: readonly string[], signal: AbortSignal): Promise<string> {
-  const options = { ...gitOptions(root), signal, timeout: 20_000, maxBuffer: 32 * MB };
-  return (await promisify(execFile)(programPath("git"), [...READING, ...args], options)).stdout;
+  const run = async (words: readonly string[], variables: Record<string, string> = {}) => {
+    const offline = gitOptions(root, { GIT_ALLOW_PROTOCOL: "", ...variables });
+    const options = { ...offline, signal, timeout: 20_000, maxBuffer: 32 * MB };
+    return (await promisify(execFile)(programPath("git"), [...READING, ...words], options)).stdout;
+  };
+  // To compare a file as it is now, git would pass it through any program that `.git/config` names as a filter.
+  const names = (await run(["config", "--list", "--name-only", "-z"])).split("\0");
+  const first = Number(process.env.GIT_CONFIG_COUNT ?? 0);
+  const filters = names.filter((name) => name.startsWith("filter."));
+  const blanks = filters.flatMap((name, i) => [
+    [`GIT_CONFIG_KEY_${first + i}`, name],
+    [`GIT_CONFIG_VALUE_${first + i}`, ""],
+  ]);
+  return run(args, { ...Object.fromEntries(blanks), GIT_CONFIG_COUNT: String(first + filters.length) });
 }
 
 /** The files that git tracks under `root`, and their folders with a closing slash. None if git cannot say. */

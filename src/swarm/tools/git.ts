@@ -31,7 +31,17 @@ export const gitDiff = defineTool(
     reading(context, cleanPath(path), async (run, folder) => {
       const commits = [from ?? "HEAD", ...(to ? [to] : [])].map((revision) => `${revision}^{commit}`);
       const diff = (...args: string[]) =>
-        run("diff", "--no-ext-diff", "--no-textconv", "--no-renames", "--no-color", "--relative", ...commits, ...args);
+        run(
+          "diff",
+          "--no-ext-diff",
+          "--no-textconv",
+          "--ignore-submodules",
+          "--no-renames",
+          "--no-color",
+          "--relative",
+          ...commits,
+          ...args,
+        );
       const changed = (await diff("--name-only", "-z", "--", folder)).split("\0").filter(Boolean);
       // History is shown only of files that could be read today, so a secret that was once committed stays unseen.
       const shown = new Set(changed.filter((file) => context.repo.has(file)).slice(0, MAX_FILES));
