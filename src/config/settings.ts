@@ -14,6 +14,7 @@ import { CONFIG_VERSION, ConfigFile, type Credential, type McpServer, type Price
 import { homeFolder, isTrusted, withoutSpending } from "./trust.js";
 
 const MAX_CONFIG_BYTES = 4 * MB;
+const MAX_CONFIG_VALUES = 200_000;
 const MAX_ANIMAS = 20_000;
 
 /** What a command line or a caller says over the files. */
@@ -127,7 +128,7 @@ function serversOf({ mcp_servers = {} }: ConfigFile, folder: string): Settings["
   return Object.fromEntries(Object.entries(mcp_servers).map(([name, server]) => [name, { ...server, folder }]));
 }
 
-export function packagedChart(): Settings["animas"] {
+function packagedChart(): Settings["animas"] {
   const path = join(PACKAGE_ROOT, "config.json");
   return checkConfig(readConfig(path, path), path, () => {}).animas ?? {};
 }
@@ -156,7 +157,7 @@ function projectConfig(root: string, caps: Settings["budget"], warn: Warn): Conf
 }
 
 function readConfig(path: string, shown: string): unknown {
-  return parseJson(readText(path, shown, MAX_CONFIG_BYTES), shown);
+  return parseJson(readText(path, shown, MAX_CONFIG_BYTES), shown, MAX_CONFIG_VALUES);
 }
 
 function checkConfig(data: unknown, shown: string, warn: Warn): ConfigFile {

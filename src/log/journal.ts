@@ -1,7 +1,8 @@
 import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { BrokenLogError, messageOf, writeFault } from "../errors.js";
+import { BrokenLogError, Fault, messageOf, writeFault } from "../errors.js";
+import { clip } from "../text/strings.js";
 import { syncFolder, writeWhole } from "./atomic.js";
 import { withLargeFields } from "./blobs.js";
 import { Chain, parseEvent, readHead, writeHead } from "./chain.js";
@@ -233,7 +234,13 @@ export class Journal<State> {
     } catch (error) {
       this.#fail(messageOf(error));
     }
-    this.#state = this.fold.evolve(this.#state, whole);
+    try {
+      this.#state = this.fold.evolve(this.#state, whole);
+    } catch (error) {
+      // Anyone can make a sound chain, so its events may still hold anything.
+      if (error instanceof Fault) throw error;
+      this.#fail(`the event is not of the shape that "${clip(event.type, 80)}" has`);
+    }
   }
 
   /** Moves what a dying writer left half written into a file of its own, and says so in the log. */

@@ -162,7 +162,9 @@ function evolveApproval(state: RunState, { id, type, actor, payload }: LogEvent)
       id: requestId,
       key: text(payload.key) ?? "",
       description: text(payload.description) ?? "",
-      options: Array.isArray(payload.options) ? payload.options.map(String) : null,
+      options: Array.isArray(payload.options)
+        ? payload.options.map((option) => text(option) ?? JSON.stringify(option))
+        : null,
       created: id,
       state: "pending",
     });

@@ -1,6 +1,7 @@
 /** Turns markdown into rows. It is apart from them, as much that reads rows has no need of the parser. */
 import MarkdownIt, { type Token } from "markdown-it";
 import { InputError } from "../errors.js";
+import { holdsOver } from "../text/size.js";
 import { narrow, type Row, textOf } from "./rows.js";
 
 // Each open bracket is searched to this depth, so a line of them is slow at the default of 100.
@@ -12,6 +13,8 @@ const blocks = new MarkdownIt({ html: true }).disable(["code", "inline", "refere
 
 /** Past 100 levels the parser drops text without a word. A list takes two: itself and its item. */
 const MAX_LEVEL = 96;
+/** A line with more of them is no prose, and parsing it would fill the heap. It is kept as written. */
+const MAX_MARKS = 20_000;
 
 const FRONT_MATTER = /^---\n(?=[\w-]{1,60}:)[\s\S]{0,20000}?\n---(?=\n|$)/;
 /** Some editors save a whole document inside a fence that is longer than those in it. */
@@ -135,7 +138,7 @@ export function toRow(kind: Row["kind"], source: string, line: number, level: nu
 function withoutMarkup(source: string): [text: string, prose: string] {
   // Bold is by far the commonest markup, and next to Japanese punctuation the parser would leave it in.
   const light = source.includes("`") ? source : source.replaceAll("**", "").trim();
-  if (!/[*_`[<\\&~]/.test(light)) return [light, light];
+  if (!/[*_`[<\\&~]/.test(light) || holdsOver(light, "*_`[<\\&~", MAX_MARKS)) return [light, light];
   let text = "";
   let prose = "";
   for (const token of markdown.parseInline(light, {})[0]?.children ?? []) {

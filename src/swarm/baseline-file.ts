@@ -7,7 +7,7 @@ import type { Work } from "../run/work.js";
 import { MB, readText } from "../text/file.js";
 
 export const BASELINE = "baseline.json";
-const MAX_BYTES = 32 * MB;
+const MAX_BYTES = 16 * MB;
 
 /** Unlike the rest of the work folder it is believed when git tracks it: a team commits it, and reviews its diffs. */
 export function readBaseline(work: Work): Baseline {

@@ -9,6 +9,7 @@ import type { Fact } from "../reduce/shapes.js";
 import { modeOf } from "../repo/scope.js";
 import { MB, readText } from "../text/file.js";
 import { maskDeep } from "../text/secrets.js";
+import { overLimit } from "../text/size.js";
 import { isRecord } from "../text/strings.js";
 import { parseData } from "../text/yaml.js";
 import { accept, acceptedReview } from "./accept.js";
@@ -34,6 +35,7 @@ export interface Outcome {
 }
 
 const MAX_INPUT_BYTES = 16 * MB;
+const MAX_CLAIMS = 100_000;
 
 /** Reads and checks a job's input, and gives the work to do. Bad input fails here, before any run exists. */
 export async function prepareJob(scene: Scene, request: JobRequest): Promise<(job: Job) => Promise<Outcome>> {
@@ -68,6 +70,9 @@ export async function prepareJob(scene: Scene, request: JobRequest): Promise<(jo
     case "aggregate": {
       const inputs = request.files.map((shown) => ({ shown, data: readData(scene, shown) }));
       const envelopes = (await import("../reduce/outside/envelopes.js")).outsideEnvelopes(inputs);
+      if (envelopes.reduce((sum, it) => sum + it.findings.length + it.facts.length, 0) > MAX_CLAIMS) {
+        throw overLimit(request.files.join(" with "), MAX_CLAIMS, "findings and facts", "Aggregate fewer at a time");
+      }
       return (job) => aggregate(job, envelopes);
     }
     case "organize": {

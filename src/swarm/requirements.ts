@@ -9,12 +9,14 @@ import { nothingRead, takenAsContext, takenAsReports, unreadWarnings } from "../
 import { readDocument } from "../spec/read.js";
 import { isReport } from "../spec/reports.js";
 import { MB, readText } from "../text/file.js";
-import { checkLines } from "../text/size.js";
+import { checkLines, overLimit } from "../text/size.js";
 import { listSome } from "../text/strings.js";
 import type { Scene } from "./scene.js";
 
 const MAX_DOCUMENT_BYTES = 8 * MB;
 const MAX_DOCUMENT_LINES = 300_000;
+/** In all documents together. */
+const MAX_STATEMENTS = 50_000;
 
 export interface Requirements {
   /** Those in which something was read. */
@@ -50,7 +52,17 @@ export async function loadRequirements(
     }
   });
   const all: Document[] = [];
-  for (const source of sources) await readDocument(source, say).then((document) => all.push(document), noteGap);
+  let statements = 0;
+  for (const source of sources) {
+    for (const document of await readDocument(source, say).then((it) => [it], noteGap)) {
+      all.push(document);
+      statements += document.stories.length + document.requirements.length;
+    }
+    if (statements > MAX_STATEMENTS) {
+      const what = `What is read, up to ${source.path},`;
+      throw overLimit(what, MAX_STATEMENTS, "stories and requirements", "Review fewer at a time");
+    }
+  }
   const holdsAny = (document: Document) => document.stories.length + document.requirements.length > 0;
   const namedFiles = new Set(named.map((name) => projectPath(root, name)));
   const isChosen = (path: string) => namedFiles.has(path) || scene.settings.requirements?.includes(path) === true;

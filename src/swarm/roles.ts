@@ -101,7 +101,7 @@ function roleFiles(root: string): string[] {
 }
 
 function readRole(path: string, file: string): unknown {
-  const text = readText(path, file, MB);
+  const text = readText(path, file, MB / 4);
   if (PARSED.has(text)) return PARSED.get(text);
   const [data, ...more] = parseYaml(text, file).filter((document) => document !== null);
   return more.length > 0 ? undefined : data;

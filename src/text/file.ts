@@ -24,7 +24,7 @@ function readBytes(path: string, shown: string, maxBytes: number): Buffer {
     const stat = fstatSync(fd);
     if (stat.isDirectory()) throw folder();
     if (stat.size > maxBytes) {
-      throw new InputError("too_large", `${shown} is ${(stat.size / MB).toFixed(1)} MB, ${limit}. Split it.`);
+      throw new InputError("too_large", `${shown} is ${Math.ceil((10 * stat.size) / MB) / 10} MB, ${limit}. Split it.`);
     }
     // A pipe or a device tells no size, and may never end.
     const bytes = upTo(fd, (stat.isFile() && stat.size) || maxBytes + 1);

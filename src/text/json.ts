@@ -6,8 +6,8 @@ import { clip, parseOrUndefined } from "./strings.js";
 export const MAX_NESTING = 64;
 
 /** Parses JSON as people write it, with comments and trailing commas. A repeated key is an error, not a silent loss. */
-export function parseJson(text: string, shown: string): unknown {
-  checkValues(text, shown);
+export function parseJson(text: string, shown: string, maxValues?: number): unknown {
+  checkValues(text, shown, maxValues);
   const keysAt: Set<string>[] = [];
   const fail = (code: string, line: number, column: number, cause: string): never => {
     throw new InputError(code, `${shown}:${line + 1}:${column + 1}: ${cause}`);

@@ -3,7 +3,7 @@ import { type Context, createContext, Script } from "node:vm";
 import { InputError } from "../errors.js";
 import { isRecord } from "./strings.js";
 
-const LIMIT_MS = 400;
+const LIMIT_MS = 250;
 const BATCH = 2000;
 
 let sandbox: Context | undefined;

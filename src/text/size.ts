@@ -10,7 +10,7 @@ export function overLimit(shown: string, limit: number, what: string, next = "Sp
 }
 
 /** Whether the text holds more than `limit` of these characters in all. */
-function holdsOver(text: string, marks: string, limit: number): boolean {
+export function holdsOver(text: string, marks: string, limit: number): boolean {
   if (text.length <= limit) return false;
   let count = 0;
   for (const mark of marks) {
@@ -23,8 +23,9 @@ export function hasTooManyValues(json: string): boolean {
   return holdsOver(json, VALUE_MARKS, MAX_VALUES);
 }
 
-export function checkValues(json: string, shown: string): void {
-  if (hasTooManyValues(json)) throw overLimit(shown, MAX_VALUES, "values, counted by commas and opening brackets");
+export function checkValues(json: string, shown: string, limit = MAX_VALUES): void {
+  if (holdsOver(json, VALUE_MARKS, limit))
+    throw overLimit(shown, limit, "values, counted by commas and opening brackets");
 }
 
 /** Cells are counted by whatever could separate them. */

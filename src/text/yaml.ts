@@ -1,6 +1,6 @@
 import {
   Composer,
-  type CST,
+  CST,
   type Document,
   isAlias,
   isMap,
@@ -38,6 +38,9 @@ export function parseYaml(given: string, shown: string, prepare?: (document: Doc
   };
   // Its own search for repeated keys takes the square of their number.
   const composer = new Composer({ merge: true, logLevel: "error", uniqueKeys: false });
+  // It makes an error of every fault in a document, and their stacks would fill the heap.
+  const { stackTraceLimit } = Error;
+  Error.stackTraceLimit = 0;
   try {
     return Array.from(composer.compose(tokensOf(text, lineCounter, fail)), (document) => {
       const [error] = document.errors;
@@ -51,10 +54,13 @@ export function parseYaml(given: string, shown: string, prepare?: (document: Doc
   } catch (error) {
     if (error instanceof InputError) throw error;
     throw new InputError("broken_yaml", `${shown}: broken YAML (${messageOf(error)}). Simplify it.`);
+  } finally {
+    Error.stackTraceLimit = stackTraceLimit;
   }
 }
 
 const TOO_DEEP = `nested deeper than the limit of ${MAX_NESTING} levels`;
+const over = (limit: number, what: string) => `over the limit of ${limit.toLocaleString("en")} ${what}`;
 
 function checkSize(text: string, shown: string): void {
   const next = "Split it, or save it as JSON";
@@ -69,7 +75,12 @@ function checkSize(text: string, shown: string): void {
 function* tokensOf(text: string, lineCounter: LineCounter, fail: Fail): Generator<CST.Token> {
   const parser = new Parser(lineCounter.addNewLine);
   lineCounter.addNewLine(0);
+  let [previous, names] = ["", 0];
   for (const lexeme of new Lexer().lex(text)) {
+    if (previous !== CST.SCALAR && /^[&*]/.test(lexeme) && ++names > MAX_ANCHORS_AND_ALIASES) {
+      throw fail("too_large", parser.offset, over(MAX_ANCHORS_AND_ALIASES, "anchors and aliases"));
+    }
+    previous = lexeme;
     for (const token of parser.next(lexeme)) {
       yield token;
       if (token.type === "error") throw fail("broken_yaml", token.offset, `broken YAML (${token.message})`);
@@ -84,23 +95,17 @@ function checkKeysAndAliases(document: Document, fail: Fail): void {
   const anchors = new Map<string, YamlNode>();
   /** How many characters the aliases inside a node stand for. */
   const aliased = new Map<unknown, number>();
-  let count = 0;
   const at = (node: YamlNode) => node.range?.[0] ?? 0;
-  const tooMany = (node: YamlNode, limit: number, what: string) =>
-    fail("too_large", at(node), `over the limit of ${limit.toLocaleString("en")} ${what}`);
   visit(document, (_key, node, path) => {
     if (!isNode(node)) return;
     if (node.anchor) anchors.set(node.anchor, node);
-    if ((node.anchor || isAlias(node)) && ++count > MAX_ANCHORS_AND_ALIASES) {
-      throw tooMany(node, MAX_ANCHORS_AND_ALIASES, "anchors and aliases");
-    }
     const source = isAlias(node) ? anchors.get(node.source) : undefined;
     if (source) {
       if (path.includes(source)) throw fail("too_deep", at(node), "an alias stands inside its own anchor");
       const size = (source.range?.[1] ?? 0) - at(source) + (aliased.get(source) ?? 0);
       for (const outer of path) aliased.set(outer, (aliased.get(outer) ?? 0) + size);
       if ((aliased.get(document) ?? 0) > MAX_ALIASED_CHARACTERS) {
-        throw tooMany(node, MAX_ALIASED_CHARACTERS, "characters that aliases stand for");
+        throw fail("too_large", at(node), over(MAX_ALIASED_CHARACTERS, "characters that aliases stand for"));
       }
     }
     const keys = new Set<unknown>();

@@ -1,5 +1,6 @@
 /** What every format shares: rows as written → a plan. */
 import { InputError } from "../../errors.js";
+import { overLimit } from "../../text/size.js";
 import { fold, groupBy, sha256, suggest } from "../../text/strings.js";
 import type { NodeIds } from "../faults.js";
 import { freeId } from "../keys.js";
@@ -54,7 +55,14 @@ export interface Leniency {
   readonly skip: (what: "link" | "status", place: string, name: string) => void;
 }
 
+const MAX_NODES = 50_000;
+
+export function checkNodeCount(count: number, shown: string): void {
+  if (count > MAX_NODES) throw overLimit(shown, MAX_NODES, "nodes");
+}
+
 export function assemble(sheet: Sheet, shown: string, lenient?: Leniency): ImportedPlan {
+  checkNodeCount(sheet.rows.length, shown);
   const ids = idsOf(sheet.rows);
   const rows = new Map([...ids].map(([row, id]) => [id, row]));
   const resolve = resolver(ids, rows);

@@ -5,7 +5,7 @@ import { parseData } from "../../text/yaml.js";
 import { isDependency, nameKey } from "../keys.js";
 import { quote, tidy } from "../loose.js";
 import { type Group, PlanNode, type Relation } from "../shapes.js";
-import { badRow, type Row, type Sheet } from "./assemble.js";
+import { badRow, checkNodeCount, type Row, type Sheet } from "./assemble.js";
 import { columnsOf, rowOf } from "./fields.js";
 import { checkVersion, VERSION_KEY } from "./version.js";
 
@@ -23,6 +23,7 @@ export function readData(text: string, shown: string): Sheet {
     if (nodes === undefined && edges === undefined && sets === undefined) {
       throw new InputError("not_a_plan", `${shown} is not a plan. Give a list of nodes, or an object with "nodes".`);
     }
+    if (Array.isArray(nodes)) checkNodeCount(nodes.length, shown);
     for (const [at, node] of entriesOf(`${shown}: nodes`, nodes)) addNode(rows, at, node);
     for (const [at, edge] of entriesOf(`${shown}: relations`, edges)) relations.push([at, relationOf(at, edge)]);
     for (const [at, set] of entriesOf(`${shown}: groups`, sets)) groups.push([at, groupOf(at, set)]);
