@@ -56,7 +56,7 @@ const { outputFiles, metafile } = await build({
   minifyWhitespace: true,
   // The first finds its grammars beside itself. The others are optional.
   external: ["@vscode/tree-sitter-wasm", "bullmq", "ioredis"],
-  plugins: [{ name: "sdk-zod", setup: (bundler) => bundler.onResolve({ filter: /^zod\b/ }, installedForOthers) }],
+  plugins: [{ name: "sdk-zod", setup: (bundler) => bundler.onResolve({ filter: /^zod(\/|$)/ }, installedForOthers) }],
   alias: {
     // The same parser as ES modules, of which only the used parts are kept.
     yaml: "./node_modules/yaml/browser/index.js",

@@ -51,6 +51,7 @@ export async function checkMcp(install) {
     if (answer.id === 2) server.stdin.end();
   }
   await closed;
+  assert.equal(answer?.id, 2, "`animaworks mcp` ended without answering.");
   assert.ok(JSON.parse(answer.result.content[0].text).animas.length > 0);
 }
 
