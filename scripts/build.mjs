@@ -137,4 +137,5 @@ writeFileSync("dist/THIRD-PARTY-NOTICES.txt", notices.flat().join("\n\n"));
 const names = metafile.outputs["dist/cli/library.js"].exports.join(", ");
 mkdirSync("dist/lib");
 writeFileSync("dist/lib/index.js", `import library from "../cli/library.js";\nexport const { ${names} } = library;\n`);
-shell("npx --no-install tsc -p tsconfig.lib.json && node scripts/prune-types.mjs");
+// Not by npx, which in a global install from git looks only among the global packages.
+shell("node node_modules/typescript/bin/tsc -p tsconfig.lib.json && node scripts/prune-types.mjs");
