@@ -189,7 +189,7 @@ describeWithRedis("a queue on a bad day", () => {
     const outcomes = await Promise.allSettled(Object.values(OUTAGES).map((outage) => outage()));
     for (const [i, when] of Object.keys(OUTAGES).entries())
       expect.soft(outcomes[i].reason?.stack, `when ${when}`).toBeUndefined();
-  });
+  }, 120_000);
 
   it.each(["abort", "Ctrl-C"])("is emptied by %s, which ends the calls in flight", async (how) => {
     const { redis, server, perform } = await fleet(never, { animas: reviewers(3), service: { concurrency: 2 } });

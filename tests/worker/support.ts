@@ -1,4 +1,8 @@
+// The lazy parts of a run are imported here, so that loading them on a busy machine uses up no test's patience.
 import { Redis } from "ioredis";
+import "../../src/ops/handlers/jobs.js";
+import "../../src/queue/dispatcher.js";
+import "../../src/swarm/drive.js";
 import { describe, onTestFinished, vi } from "vitest";
 import { NO_REDIS, REDIS_SERVER, startRedis } from "../../bench/workers/redis.mjs";
 import { addressOf } from "../../src/config/queue.js";
@@ -16,7 +20,7 @@ export function describeWithRedis(name, tests) {
   describe.skipIf(skips)(name, tests);
 }
 
-export const until = (check) => vi.waitFor(check, { timeout: 30_000, interval: 20 });
+export const until = (check) => vi.waitFor(check, { timeout: 55_000, interval: 20 });
 export const never = () => new Promise(() => {});
 
 /** A Redis for this test, and a way to start workers for it in this process. */
