@@ -14,7 +14,7 @@ const GIVE_UP_MS = 300_000;
 const ENDLESS = [
   { name: "/dev/zero", says: "16 MB", command: "aggregate", file: "/dev/zero" },
   {
-    ...{ name: "A named pipe with no writer", says: "is a pipe", command: "review", file: "in.md" },
+    ...{ name: "A named pipe with no writer", says: "is a pipe", command: "aggregate", file: "in.md" },
     prepare: (cwd) => execFileSync("mkfifo", ["in.md"], { cwd }),
   },
 ];
