@@ -17,11 +17,18 @@ import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
-const shell = (command) => execSync(command, { stdio: ["ignore", 2, 2] });
+// npm would link its global folder to this clone, delete the clone, and report success.
+const { npm_config_global, npm_config_install_links } = process.env;
+if (npm_config_global === "true" && npm_config_install_links !== "true" && /git-clone\w+$/.test(process.cwd())) {
+  console.error("npm cannot install AnimaWorks globally from git without --install-links. Add it, and try again.");
+  process.exit(2);
+}
+// A global install hands its settings down, and these commands are for this folder.
+const env = { ...process.env, npm_config_global: "false", npm_config_prefix: process.cwd() };
+const shell = (command) => execSync(command, { env, stdio: ["ignore", 2, 2] });
 
-// A global install from git hands its own settings down to this npm.
 if (!existsSync("node_modules/esbuild"))
-  shell("npm ci --global=false --prefix=. --include=dev --ignore-scripts --no-audit --no-fund --dry-run=false");
+  shell("npm ci --include=dev --ignore-scripts --no-audit --no-fund --dry-run=false");
 const { build, transform } = await import("esbuild");
 const { parse } = await import("yaml");
 

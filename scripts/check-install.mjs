@@ -78,6 +78,7 @@ try {
   if (process.argv.includes("--all")) {
     await tryGlobal("tarball-global", [tarball], nodes.at(-1));
     await tryGlobal("git-global", ["--install-links", git], nodes[0]);
+    run("npm", ["install", "-g", "--prefix", folder("git-global-unlinked"), ...QUIET, git], { status: 2 });
     assert.match(run("npx", ["--yes", git, "--version"], { cwd: folder("npx") }), /^\d+\.\d+\.\d+/);
     console.log("ok: npx");
   }
