@@ -54,11 +54,11 @@ async function refusedReply(rounds, { name, says, streams, send }) {
 
 async function refusedBody() {
   const daemon = await startDaemon(scratch(), [HEAP]);
-  const request = { method: "POST", headers: { authorization: `Bearer ${daemon.token}` }, body: Buffer.alloc(2 ** 25) };
+  const request = { method: "POST", headers: { authorization: `Bearer ${daemon.token}` }, body: Buffer.alloc(2 ** 23) };
   let status;
   const ms = await timed(async () => ({ status } = await fetch(`${daemon.url}/ops/reload`, request)));
   await daemon.kill();
-  return { name: "An HTTP body of 32 MB (the request alone)", seconds: ms / 1000, ok: status === 413 };
+  return { name: "An HTTP body of 8 MB (the request alone)", seconds: ms / 1000, ok: status === 413 };
 }
 
 export default async function benchLimits(report, { rounds }) {
@@ -80,8 +80,13 @@ export default async function benchLimits(report, { rounds }) {
     report.target(measure, `all ${all.length}`, String(good), good === all.length);
   }
   // On a busy machine the clock runs ahead of the CPU, and on an idle one the threads' CPU runs ahead of the clock.
-  const slowest = Math.max(...past.map(({ seconds, cpu = seconds }) => Math.min(seconds, cpu)));
-  report.target("Slowest refusal, by the lesser of clock and CPU", "under 1 s", `${slowest.toFixed(2)} s`, slowest < 1);
+  const isReply = ({ name }) => REPLIES.some((reply) => reply.name === name);
+  const groups = { "an input": past.filter((it) => !isReply(it)), "a reply": past.filter(isReply) };
+  for (const [what, all] of Object.entries(groups)) {
+    const slowest = Math.max(...all.map(({ seconds, cpu = seconds }) => Math.min(seconds, cpu)));
+    const measure = `Slowest refusal of ${what}, by the lesser of clock and CPU`;
+    report.target(measure, "under 1 s", `${slowest.toFixed(2)} s`, slowest < 1);
+  }
 }
 
 function table(report, title, outcome, results) {

@@ -1,5 +1,6 @@
 // Input on either side of each limit in docs/limits.md. `files` is called only when the case is run.
 import { seeded } from "../review/seeded.mjs";
+import { envelopesOf, PLACES } from "../startup/findings.mjs";
 
 const MB = 2 ** 20;
 const STORY = "As a writer, I want to save a note, so that I can read it later.\n";
@@ -99,7 +100,6 @@ As a writer, I want to save ${words()}, so that I can read it later.
 - Given an empty note, When I save it, Then I see the error "${words()}".
 
 `;
-const issue = (i) => JSON.stringify({ id: `Q-${i}`, description: `Fault ${i}`, location: `a.md:${i}`, fix: "Add it" });
 const known = (i, words) => ({
   fingerprint: i.toString(16).padStart(16, "0"),
   severity: "P2",
@@ -127,8 +127,8 @@ export const WITHIN = [
   ],
   ["A document of 300,000 lines", named("review", "in.md", () => STORY + "- a\n".repeat(299_999))],
   [
-    "100,000 distinct findings in JSON",
-    named("aggregate", "in.json", () => `{"agent_id": "reviewer:a", "p2_issues": [${times(100_000, issue, ",")}]}`),
+    "100,000 findings in JSON, a third of them repeats",
+    named("aggregate", "in.json", () => JSON.stringify(envelopesOf(100_000, PLACES["20 to a file"]))),
   ],
   [
     "YAML envelopes of 490,000 tokens",

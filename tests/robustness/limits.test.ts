@@ -25,9 +25,8 @@ it.each(PAST)("$name is refused", async ({ command, file, files, says }) => {
 
 it("stories are counted over all documents together", async () => {
   const half = `story\n${"a\n".repeat(25_001)}`;
-  await expect(
-    operate(isolated({ "a.csv": half, "b.csv": half }), "spec", { files: ["a.csv", "b.csv"] }),
-  ).rejects.toThrow("up to b.csv, is over the limit of 50,000 stories");
+  const read = operate(isolated({ "a.csv": half, "b.csv": half }), "spec", { files: ["a.csv", "b.csv"] });
+  await expect(read).rejects.toThrow("up to b.csv, is over the limit of 50,000 stories");
 });
 
 it("YAML may use one anchor many times, and nest as deep as JSON", () => {

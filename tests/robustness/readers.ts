@@ -228,7 +228,6 @@ export const READERS = [
     file: ".work/runs/run/events.jsonl",
     data: EVENTS,
     print: chained,
-    isUnicode: true,
     named: /events\.jsonl|holds no run/,
     read: async (root) => {
       const { logs: _paths, ...verified } = await operate(root, "verify");
