@@ -1,6 +1,7 @@
 import { existsSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
+import { Allowance } from "../../src/daemon/allowance.js";
 import { Repo } from "../../src/repo/repo.js";
 import { gitDiff } from "../../src/swarm/tools/git.js";
 import { git } from "../safety/support.js";
@@ -30,4 +31,13 @@ it("a shipped team log whose chain is sound, and whose event is not, is named wi
     code: "broken_log",
     message: expect.stringContaining("000001.jsonl:1: the event is not of the shape"),
   });
+});
+
+it("a shipped team log cannot raise the daily cap with a spend below zero", () => {
+  const leftAfter = (usd) => {
+    const records = new Map([["spend.recorded team", { day: new Date().toLocaleDateString("sv"), tokens: 0, usd }]]);
+    const allowance = new Allowance({ log: { state: { records } } }, () => {});
+    return allowance.pursesOf({ budget: { daily_usd: 5, daily_tokens: 1000 }, animas: {} }, "lead").at(-1).left.usd;
+  };
+  expect([leftAfter(2), leftAfter(-100)]).toEqual([3, 5]);
 });
