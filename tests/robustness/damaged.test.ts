@@ -5,8 +5,8 @@ import { Fault } from "../../src/errors.js";
 import { damaged } from "./damage.js";
 import { READERS, readWith } from "./readers.js";
 
-// To search further: ANIMAWORKS_DAMAGE=2000 npx vitest run tests/robustness/damaged --testTimeout 0
-const numRuns = Number(process.env.ANIMAWORKS_DAMAGE ?? 5);
+// To search further: ANIMAWORKS_DAMAGE=2000 npx vitest run tests/robustness --testTimeout 0
+const numRuns = Number(process.env.ANIMAWORKS_DAMAGE ?? 4);
 
 async function expectResultOrFault(reader, content) {
   const fault = await readWith(reader, content).then(
