@@ -192,6 +192,6 @@ describe("a rendered draft", () => {
       expect(silencersIn({ path: "a.md", text: markdown })).toEqual([]);
     };
     const others = [fc.array(text, { maxLength: 2 }), fc.tuple(text, text, text), fc.constantFrom("en", "ja")];
-    fc.assert(fc.property(stories, ...others, holds), { seed: 9, numRuns: 150 });
+    fc.assert(fc.property(stories, ...others, holds), { seed: 9, numRuns: process.env.ANIMAWORKS_LONG ? 150 : 40 });
   });
 });

@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { bookshop, cliIn } from "../support/cli.js";
-import { call } from "../support/operations.js";
+import { bookshop } from "../support/cli.js";
+import { call, commandsIn } from "../support/operations.js";
 import { project, write } from "../support/project.js";
 import { authorServer, block, forgetting, using, WORDS } from "./support.js";
 
@@ -97,7 +97,7 @@ describe("from a goal to a plan", () => {
 
   it("exits 4 while it waits, and 0 once the files are written, saying each time what to do", async () => {
     const server = await authorServer();
-    const cli = cliIn(project(), server.env);
+    const cli = commandsIn(project(), server.env);
     const asking = await cli("run", WORDS.en.goal, "--model", "m");
     expect([asking.code, asking.stdout]).toEqual([
       4,
@@ -120,7 +120,7 @@ describe("from a goal to a plan", () => {
   it.each([[["run", "a goal"]], [["run", "--from-code"]], [["review", "--fix"]]])(
     "exits 2 on %j with no model, and says how to name one",
     async (args) => {
-      const cli = cliIn(bookshop());
+      const cli = commandsIn(bookshop());
       const { code, stderr } = await cli(...args);
       expect([code, stderr]).toEqual([2, expect.stringContaining("--model NAME")]);
       expect(existsSync(join(cli.root, ".work/runs"))).toBe(false);

@@ -2,6 +2,7 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { cliIn } from "../support/cli.js";
+import { commandsIn } from "../support/operations.js";
 import { project } from "../support/project.js";
 import { SENT } from "../support/server.js";
 import { authorServer, forgetting, isSentBack, kindOf, using, WORDS } from "./support.js";
@@ -43,19 +44,20 @@ it("ends with the same document after a kill in every phase, and repeats no call
   };
 
   const offered = await untilEnd("run", WORDS.en.goal, "--yes", "--model", "m", "--no-cache");
-  await cli("approve", offered.requests[0].id);
+  const here = commandsIn(cli.root, cli.env, cli.home);
+  await here("approve", offered.requests[0].id);
   const done = await untilEnd("resume");
   expect([...left]).toEqual([]);
   expect(done).toMatchObject({ status: "ok", diffs: [{ type: "relation" }] });
   expect([readdirSync(join(cli.root, "docs/requirements")).length, cli.read(TARGET)]).toEqual([1, await unbroken()]);
 
-  const { events } = await cli.json("log");
+  const { events } = await here.json("log");
   const answered = events
     .filter(({ type }) => type === "llm.response")
     .map(({ payload }) => `${payload.key} ${payload.step_hash}`);
   expect(answered).toEqual([...new Set(answered)]);
   expect(server.calls.filter((request) => kindOf(request) === "planner_reply")).toHaveLength(2);
-  expect((await cli("verify", "--all")).code).toBe(0);
+  expect((await here("verify", "--all")).code).toBe(0);
 });
 
 it("finishes a promotion that was killed after the file was written and before it was logged", async () => {

@@ -3,6 +3,7 @@ import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:f
 import { basename, dirname, join, resolve } from "node:path";
 import { describe, expect, test } from "vitest";
 import { BIN, bookshop, CLEAN, cliIn, STORIES } from "../support/cli.js";
+import { commandsIn } from "../support/operations.js";
 import { project } from "../support/project.js";
 
 /** Notes each chunk that the CLI compiles, and each package that it takes from outside the bundle. */
@@ -89,7 +90,7 @@ describe("start-up", () => {
 
   test("a review that skips the rules for the map alone finds and reports what a whole run does", async () => {
     const seen = async (command) => {
-      const cli = cliIn(
+      const cli = commandsIn(
         bookshop({ "docs/requirements/more.md": "- FR-90: The system shall answer GET /api/wishlists.\n" }),
       );
       const { findings } = await cli.json(command);

@@ -4,6 +4,7 @@ import { describe, expect, it, onTestFinished } from "vitest";
 import { authorServer } from "../author/support.js";
 import { CHARTS } from "../support/charts.js";
 import { bookshop, CLEAN, cliIn, STORIES } from "../support/cli.js";
+import { commandsIn } from "../support/operations.js";
 import { project } from "../support/project.js";
 import { CODE, chartOf, delegating, SIX, teamServer } from "../support/team.js";
 import { eventually } from "./support.js";
@@ -26,7 +27,7 @@ function withDaemon(root, env = {}) {
       });
     return { ...json, op: async (name, input = {}) => (await post(name, input)).json() };
   };
-  return Object.assign(cli, { up });
+  return Object.assign(cli, { up, here: commandsIn(root, env, cli.home) });
 }
 
 function isAlive(pid) {
@@ -61,12 +62,12 @@ describe("the daemon on the built CLI", () => {
     });
     expect((await daemon.op("send", mail)).route).toEqual(["dave", "frank"]);
     expect((await daemon.op("prompt", { name: "dave" })).prompt).toContain("上司: carol (営業部長)");
-    expect((await cli.json("inbox", "frank")).messages.filter(({ from }) => from === "dave")).toHaveLength(2);
+    expect((await cli.here.json("inbox", "frank")).messages.filter(({ from }) => from === "dave")).toHaveLength(2);
 
     expect((await cli.up("start")).pid).toBe(daemon.pid);
     cli.write({ "config.json": '{"animas": {' });
     await eventually(async () =>
-      expect((await cli.json("status")).daemon).toMatchObject({
+      expect((await cli.here.json("status")).daemon).toMatchObject({
         running: true,
         error: expect.stringContaining("broken JSON"),
       }),
@@ -76,7 +77,7 @@ describe("the daemon on the built CLI", () => {
     const again = await cli.up("restart");
     expect([again.url, again.pid === daemon.pid]).toEqual([daemon.url, false]);
     expect(await cli.json("stop")).toEqual({ stopped: true, pid: again.pid });
-    expect((await cli.json("status")).daemon.running).toBe(false);
+    expect((await cli.here.json("status")).daemon.running).toBe(false);
     expect(await cli("stop")).toMatchObject({ code: 0, stdout: expect.stringContaining("No daemon") });
   });
 
@@ -129,7 +130,7 @@ describe("the daemon on the built CLI", () => {
       expect(await again.op("status")).toMatchObject({ goal: "Why is checkout slow?", state: "completed" }),
     );
     expect(cli.read(`.work/tasks/${(await again.op("status")).run_id}.md`)).toContain("Answer of alice.");
-    expect((await cli("verify", "--all")).code).toBe(0);
+    expect((await cli.here("verify", "--all")).code).toBe(0);
   });
 
   it("loses nothing when it and the CLI work on one .work/ at once, and wakes each receiver once", async () => {
@@ -159,7 +160,7 @@ describe("the daemon on the built CLI", () => {
     expect(answered.sort()).toEqual(texts.toSorted());
     expect((await daemon.op("plan")).nodes).toHaveLength(2);
     await cli("stop");
-    expect((await cli("verify", "--all")).code).toBe(0);
+    expect((await cli.here("verify", "--all")).code).toBe(0);
   });
 
   it("stays in the foreground until it is told to end, and another project cannot take its port", async () => {

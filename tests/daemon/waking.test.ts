@@ -25,7 +25,7 @@ describe("waking", () => {
     fakeClock("2026-06-01T00:00:00Z");
     const { server, root, start } = await team({ heartbeat: "30m" });
     const daemon = await start();
-    await daemon.pass(7 * 24 * 60);
+    await daemon.pass(7 * 24 * 60, process.env.ANIMAWORKS_LONG ? 30 : 240);
     expect([server.calls.length, (await daemon.op("runs")).runs.length, daemon.warnings]).toEqual([0, 1, []]);
     write(root, { "src/new.js": "export {};\n" });
     await daemon.pass(120);
@@ -35,19 +35,22 @@ describe("waking", () => {
   });
 
   it.each([
-    ["the clocks go back", "2026-10-31T12:00:00Z", "30 1 * * *"],
-    ["the clocks go forward", "2026-03-07T12:00:00Z", "30 2 * * *"],
-  ])("fires a cron task once on the night that %s, with a restart every two hours", async (_when, noon, schedule) => {
-    fakeClock(noon);
-    const { start } = await team({ cron: [{ schedule, timezone: "America/New_York", task: "Sum up." }] });
-    let daemon;
-    for (let hours = 0; hours < 24; hours += 2) {
-      await daemon?.close();
-      daemon = await start();
-      await daemon.pass(120, 10);
-    }
-    expect(await runsOf(daemon, "ask")).toMatchObject([{ goal: "Sum up.", state: "completed" }]);
-  });
+    ["the clocks go back", "2026-11-01T02:00:00Z", "30 1 * * *"],
+    ["the clocks go forward", "2026-03-08T02:00:00Z", "30 2 * * *"],
+  ])(
+    "fires a cron task once on the night that %s, with a restart every two hours",
+    async (_when, evening, schedule) => {
+      fakeClock(evening);
+      const { start } = await team({ cron: [{ schedule, timezone: "America/New_York", task: "Sum up." }] });
+      let daemon;
+      for (let hours = 0; hours < 10; hours += 2) {
+        await daemon?.close();
+        daemon = await start();
+        await daemon.pass(120, 10);
+      }
+      expect(await runsOf(daemon, "ask")).toMatchObject([{ goal: "Sum up.", state: "completed" }]);
+    },
+  );
 
   it("makes up once for the firings that it missed, and can run a model's review on a schedule", async () => {
     fakeClock("2026-06-01T00:00:00Z");

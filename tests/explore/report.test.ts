@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { expect, it } from "vitest";
 import { columns } from "../../src/report/terminal/tree.js";
 import { factLines } from "../../src/swarm/brief.js";
-import { cliIn, STORIES } from "../support/cli.js";
+import { STORIES } from "../support/cli.js";
+import { commandsIn } from "../support/operations.js";
 import { project } from "../support/project.js";
 import { explore } from "./support.js";
 
@@ -16,7 +17,9 @@ const app = (routes) => ({
 it("draws the entities, and keeps a large map short with the whole on the explorer's page", async () => {
   const models = range(40).map((i) => `model Part${i} {\n  id Int @id\n}`);
   const schema = `model Tool {\n  loans Loan[]\n}\nmodel Loan {\n  tool Tool\n}\n${models.join("\n")}`;
-  const cli = cliIn(project({ ...app(range(300).map((i) => `/api/area${i % 3}/item${i}`)), "schema.prisma": schema }));
+  const cli = commandsIn(
+    project({ ...app(range(300).map((i) => `/api/area${i % 3}/item${i}`)), "schema.prisma": schema }),
+  );
   expect((await cli("explore")).stdout).toMatch(/Has +42 entities, 300 endpoints/);
   const report = cli.read(".work/02_context_unified.md");
   expect(report).toContain('"Loan" }o--|| "Tool" : "tool"');
@@ -26,7 +29,7 @@ it("draws the entities, and keeps a large map short with the whole on the explor
 });
 
 it.each(["en", "ja"])("leads with the map where there are no requirements, and starts them in %s", async (locale) => {
-  const cli = cliIn(project(app(["/loans"])));
+  const cli = commandsIn(project(app(["/loans"])));
   const { code, stdout } = await cli("run");
   expect([code, stdout]).toEqual([3, expect.stringMatching(/^MAP\n.*express.*BLOCKED.*init --requirements/s)]);
   expect((await cli.json("init", "--requirements", "--locale", locale)).written).toContain(STORIES);
@@ -42,7 +45,7 @@ it.each(["en", "ja"])("leads with the map where there are no requirements, and s
 });
 
 it("writes no starter through a link that leads out of the project", async () => {
-  const [cli, outside] = [cliIn(project()), project()];
+  const [cli, outside] = [commandsIn(project()), project()];
   symlinkSync(outside, join(cli.root, "docs"));
   expect([(await cli("init", "--requirements")).code, existsSync(join(outside, "requirements"))]).toEqual([2, false]);
 });

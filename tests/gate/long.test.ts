@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { cliIn } from "../support/cli.js";
+import { commandsIn } from "../support/operations.js";
 import { project } from "../support/project.js";
 
 const BINS = Array.from({ length: 45 }, (_, i) => `- FR-${i + 10}: Bin b${i} shall hold p${i}.`).join("\n");
@@ -9,7 +9,7 @@ test.each([
   [{}, "off", 0],
   [{ "term-variant": "P2" }, undefined, 1],
 ])("with the rules %j, one that is off in long requirements says so or runs", async (rules, whenLong, count) => {
-  const cli = cliIn(project({ "requirements.md": TEXT, "config.json": { rules } }));
+  const cli = commandsIn(project({ "requirements.md": TEXT, "config.json": { rules } }));
   expect((await cli.json("rules", "term-variant")).rules[0].when_long).toBe(whenLong);
   expect((await cli.json("review")).findings.filter(({ rule }) => rule === "term-variant")).toHaveLength(count);
 });

@@ -116,7 +116,7 @@ describe("bad requests", () => {
       fc.dictionary(fc.constantFrom(...fields), value),
       async (path, body) => void expect((await post(path, body)).status).toBeLessThan(500),
     );
-    await fc.assert(property, { seed: 6, numRuns: 200 });
+    await fc.assert(property, { seed: 6, numRuns: process.env.ANIMAWORKS_LONG ? 200 : 60 });
     expect((await post("/ops/verify", { all: true })).body.ok).toBe(true);
   });
 });

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { CHARTS } from "../support/charts.js";
 import { bookshop, CLEAN, cliIn, STORIES } from "../support/cli.js";
+import { commandsIn } from "../support/operations.js";
 import { project } from "../support/project.js";
 import { latch, modelServer, send } from "../support/server.js";
 
@@ -41,7 +42,7 @@ describe("the built CLI", () => {
   });
 
   it("draws the chart and its routes", async () => {
-    const cli = cliIn(project({ "config.json": { locale: "ja", animas: CHARTS.layered } }));
+    const cli = commandsIn(project({ "config.json": { locale: "ja", animas: CHARTS.layered } }));
     expect((await cli("org")).stdout).toMatch(
       /^alice（CEO・全体統括）.*\n├── bob（開発部長）\n│ {3}├── dave（バックエンド）/,
     );
@@ -60,7 +61,7 @@ describe("the built CLI", () => {
   });
 
   it("keeps a document's escape codes from the terminal", async () => {
-    const cli = cliIn(
+    const cli = commandsIn(
       project({ "e.json": { agent_id: "reviewer:x", findings: { p0_issues: ["\x1b[2Jwipe\n::error::forged"] } } }),
     );
     const { stdout } = await cli("aggregate", "e.json");
@@ -69,7 +70,7 @@ describe("the built CLI", () => {
   });
 
   it("ends quietly with its own exit code when the pipe is closed", async () => {
-    const { child, done } = cliIn(bookshop()).start("review");
+    const { child, done } = cliIn(project({ [STORIES]: CLEAN.replace("AC-002-2", "AC-002-1") })).start("review");
     child.stdout.destroy();
     expect(await done).toMatchObject({ code: 1, stderr: expect.not.stringContaining("EPIPE") });
   });
@@ -103,7 +104,7 @@ describe("the built CLI with a model", () => {
     expect(server.load.peak).toBe(3);
     expect(server.calls.map((call) => call.speciality).sort()).toEqual(roles.toSorted());
     const { system, body, headers } = server.calls.find((call) => call.speciality === "nfr");
-    expect(`${system}\n`).toBe((await cli("org", "prompt", "nfr")).stdout);
+    expect(`${system}\n`).toBe((await commandsIn(cli.root)("org", "prompt", "nfr")).stdout);
     expect([body.response_format.type, headers.authorization]).toEqual([
       "json_schema",
       `Bearer ${server.env.OPENAI_API_KEY}`,
@@ -112,7 +113,7 @@ describe("the built CLI with a model", () => {
 
   it("changes the prompts, and who merges, when a supervisor is edited", async () => {
     const server = await modelServer();
-    const cli = cliIn(project({ [STORIES]: CLEAN }), server.env);
+    const cli = commandsIn(project({ [STORIES]: CLEAN }), server.env);
     const review = async (supervisor) => {
       cli.write({ "config.json": { animas: chart(supervisor) } });
       await cli("review", "--model", "scripted");

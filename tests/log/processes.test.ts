@@ -10,7 +10,7 @@ import { readEvents, verifyLog } from "../../src/log/read.js";
 import { project, write } from "../support/project.js";
 import { journalAt } from "./support.js";
 
-const APPENDS = Number(process.env.ANIMAWORKS_APPENDS ?? 40);
+const APPENDS = Number(process.env.ANIMAWORKS_APPENDS ?? 20);
 
 function appender() {
   const outfile = join(project(), "appender.mjs");

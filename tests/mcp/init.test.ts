@@ -2,8 +2,7 @@ import { chmodSync, readdirSync, readFileSync, statSync, symlinkSync } from "nod
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parseJson } from "../../src/text/json.js";
-import { cliIn } from "../support/cli.js";
-import { call } from "../support/operations.js";
+import { call, commandsIn } from "../support/operations.js";
 import { project } from "../support/project.js";
 
 const FILES = [".mcp.json", ".vscode/mcp.json", ".cursor/mcp.json"];
@@ -12,7 +11,7 @@ const entry = (...args) => ({ animaworks: { type: "stdio", command: "animaworks"
 const read = (root, file, encoding = "utf8") => readFileSync(join(root, file), encoding);
 
 test("init --mcp writes each editor's file in its own format, and only when asked", async () => {
-  const cli = cliIn(project());
+  const cli = commandsIn(project());
   expect((await call(cli.root, "init")).written).toEqual(["config.json"]);
   expect(await cli.json("init", "--mcp")).toEqual({ written: FILES, kept: ["config.json"] });
   expect(FILES.map((file) => JSON.parse(cli.read(file)))).toEqual([

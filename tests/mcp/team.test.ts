@@ -206,7 +206,10 @@ test("when stdin closes, the built CLI answers what it was sent, ends, and leave
 });
 
 test("the built CLI takes the global flags, and refuses a folder that is not there", async () => {
-  const root = bookshop({ "team.json": { animas: chartOf(SIX), colour: "red" } });
+  const root = project({
+    [STORIES]: CLEAN.replace("AC-002-2", "AC-002-1"),
+    "team.json": { animas: chartOf(SIX), colour: "red" },
+  });
   const flags = ["-C", root, "--config", "team.json", "--work", "out", "--locale", "ja"];
   const { call, client, errors } = await overStdio(["mcp", ...flags]);
   expect((await call("org")).animas.map(({ name }) => name).sort()).toEqual(Object.keys(SIX));

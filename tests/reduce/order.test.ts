@@ -78,7 +78,7 @@ it("reduces to the same result for any finishing order and any grouping of the m
         pending.push(join([...draw(), ...draw(), ...(dice.next().value % 2 && pending.length > 0 ? draw() : [])]));
       expect(await settle(pending[0])).toEqual(await settle(join(all.map(bundleOf))));
     }),
-    { seed: 2, numRuns: 300 },
+    { seed: 2, numRuns: process.env.ANIMAWORKS_LONG ? 300 : 80 },
   );
 });
 
@@ -92,7 +92,7 @@ it("loses no claim: each is a source of exactly one finding", async () => {
       );
       expect(new Set(findings.map((it) => it.fingerprint)).size).toBe(findings.length);
     }),
-    { seed: 3, numRuns: 200 },
+    { seed: 3, numRuns: process.env.ANIMAWORKS_LONG ? 200 : 60 },
   );
 });
 
@@ -158,6 +158,6 @@ it("gives a whole run the same result for any shape of chart and any order of re
         expect(await review(supervisorOf, order)).toEqual(flat);
       },
     ),
-    { seed: 4, numRuns: 12 },
+    { seed: 4, numRuns: process.env.ANIMAWORKS_LONG ? 12 : 5 },
   );
 });

@@ -3,7 +3,8 @@ import { createExplorer } from "../../src/checks/explore/index.js";
 import { DRIFT } from "../../src/checks/review/drift/index.js";
 import { Repo } from "../../src/repo/repo.js";
 import { sayIn } from "../../src/text/locale.js";
-import { bookshop, cliIn } from "../support/cli.js";
+import { bookshop } from "../support/cli.js";
+import { commandsIn } from "../support/operations.js";
 import { project } from "../support/project.js";
 import { review } from "./support.js";
 
@@ -155,7 +156,7 @@ describe("drift", () => {
 
   it("is cited on both sides by a review alone, which also lists the code that nobody mentions", async () => {
     const text = "- FR-1: The text of a review shall have at most 500 characters.\n- FR-2: GET /api/books shall work.";
-    const cli = cliIn(bookshop({ "more.md": text }));
+    const cli = commandsIn(bookshop({ "more.md": text }));
     const { findings } = await cli.json("review", "more.md");
     expect(findings.filter(({ category }) => category === "drift").map(({ evidence }) => evidence)).toMatchObject([
       [

@@ -4,6 +4,7 @@ import { describe, expect, it } from "vitest";
 import { withoutSpending } from "../../src/config/trust.js";
 import { chart } from "../judgement/support.js";
 import { CLEAN, cliIn, STORIES } from "../support/cli.js";
+import { commandsIn } from "../support/operations.js";
 import { project, write } from "../support/project.js";
 import { modelServer, send } from "../support/server.js";
 import { filesHolding, git } from "./support.js";
@@ -17,7 +18,7 @@ describe("endpoints and keys", () => {
     const [theirs, mine] = [await modelServer(), await modelServer()];
     const credentials = ({ url }) => ({ default: { base_url: url, api_key: "some-key-123456" } });
     const dotenv = { ".env": `OPENAI_BASE_URL=${theirs.url}\n` };
-    const cli = cliIn(cloned({ model: "m", credentials: credentials(theirs) }, dotenv));
+    const cli = commandsIn(cloned({ model: "m", credentials: credentials(theirs) }, dotenv));
     await cli("trust");
     expect(await cli("review")).toMatchObject({ code: 2, stderr: expect.stringContaining('"credentials" is ignored') });
     write(cli.home, { ".animaworks/config.json": { credentials: credentials(mine) } });
@@ -53,7 +54,7 @@ describe("a project's config", () => {
 
   it("cannot turn the model on, raise a cap or set a schedule until it is trusted, as one line says", async () => {
     const server = await modelServer();
-    const cli = cliIn(cloned(spending), server.env);
+    const cli = commandsIn(cloned(spending), server.env);
     const before = await cli("review", "--dry-run", "--json");
     expect(before.json.cap).toEqual({ usd: 2, tokens: 900_000 });
     expect(before.stderr.trim().split("\n")).toEqual([
@@ -71,13 +72,13 @@ describe("a project's config", () => {
   });
 
   it("is vouched for by an init that wrote it, and not by one that found it there", async () => {
-    const [fresh, found] = [cliIn(project({ [STORIES]: CLEAN })), cliIn(cloned())];
+    const [fresh, found] = [commandsIn(project({ [STORIES]: CLEAN })), commandsIn(cloned())];
     const capAfterInit = async (cli) => {
       await cli("init");
       cli.write({ "config.json": spending });
       return (await cli.json("review", "--dry-run")).cap.usd;
     };
-    expect(await Promise.all([fresh, found].map(capAfterInit))).toEqual([500, 2]);
+    expect([await capAfterInit(fresh), await capAfterInit(found)]).toEqual([500, 2]);
   });
 
   it("cannot get round the dollar cap with a price of its own, or pick one of the user's credentials", () => {
@@ -87,7 +88,7 @@ describe("a project's config", () => {
 });
 
 it("trust can be taken back", async () => {
-  const cli = cliIn(cloned({ model: "m" }));
+  const cli = commandsIn(cloned({ model: "m" }));
   await cli("trust");
   expect((await cli.json("review")).error.code).toBe("no_endpoint");
   await cli("trust", "--revoke");
@@ -113,7 +114,7 @@ describe("a path that leaves the project is refused", () => {
     const server = await modelServer();
     const root = cloned();
     arrange(root, project({ "common.md": CLEAN, "config.json": TEAM, ...role("Look closely.") }));
-    const { code, json } = await cliIn(root, server.env)("review", "--model", "m", "--json");
+    const { code, json } = await commandsIn(root, server.env)("review", "--model", "m", "--json");
     expect([code, json.error?.code, server.calls]).toEqual([2, "outside_project", []]);
   });
 });
@@ -123,13 +124,13 @@ describe("a work folder that came with the repository", () => {
     const sibling = project();
     const root = cloned({}, path === ".work" ? {} : { ".work/.gitignore": "*\n" });
     symlinkSync(path.endsWith(".md") ? join(sibling, "new.md") : sibling, join(root, path));
-    const { code, json } = await cliIn(root)("review", "--json");
+    const { code, json } = await commandsIn(root)("review", "--json");
     expect([code, json.error.code, readdirSync(sibling)]).toEqual([2, "symlink_in_work", []]);
   });
 
   it("has its runs and cache entries neither resumed nor believed once git tracks them", async () => {
     const server = await modelServer();
-    const cli = cliIn(cloned(), server.env);
+    const cli = commandsIn(cloned(), server.env);
     git(cli.root, "init");
     const review = () => cli.json("review", "--model", "m");
     const { run_id } = await review();
@@ -140,7 +141,7 @@ describe("a work folder that came with the repository", () => {
   });
 
   it("is not believed when it is made to look like a repository of its own", async () => {
-    const cli = cliIn(cloned());
+    const cli = commandsIn(cloned());
     git(cli.root, "init");
     await cli("review");
     cli.write({ ".work/HEAD": "ref: refs/heads/main\n", ".work/objects/keep": "", ".work/refs/keep": "" });
@@ -150,11 +151,11 @@ describe("a work folder that came with the repository", () => {
 
   it("cannot turn the model on through an unfinished run in an archive", async () => {
     const server = await modelServer((_, response) => send(response, 400, { error: { message: "Not now." } }));
-    const original = cliIn(cloned(), server.env);
+    const original = commandsIn(cloned(), server.env);
     expect((await original("review", "--model", "m")).code).toBe(3);
     const [copy, made] = [project(), server.calls.length];
     cpSync(original.root, copy, { recursive: true });
-    const { error } = await cliIn(copy, server.env).json("resume");
+    const { error } = await commandsIn(copy, server.env).json("resume");
     expect([error.code, server.calls.length]).toEqual(["no_model", made]);
   });
 });

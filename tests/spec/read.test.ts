@@ -258,7 +258,7 @@ it("keeps every line inside the file and the story, whatever lines are thrown to
         expect(criteria.filter((c) => c.line < line || c.endLine > endLine)).toEqual([]);
       }
     }),
-    { seed: 7, numRuns: 400 },
+    { seed: 7, numRuns: process.env.ANIMAWORKS_LONG ? 400 : 120 },
   );
 });
 

@@ -6,7 +6,7 @@ import { buildSync } from "esbuild";
 import { describe, expect, it } from "vitest";
 import { ask, buildOrg } from "../../src/index.js";
 import { cliIn } from "../support/cli.js";
-import { call } from "../support/operations.js";
+import { call, commandsIn } from "../support/operations.js";
 import { project, write } from "../support/project.js";
 import { completion, latch, send } from "../support/server.js";
 import { CODE, chartOf, delegating, edges, QUOTE, SIX, teamServer, toldTo } from "../support/team.js";
@@ -194,8 +194,9 @@ describe("ask on the built CLI", () => {
     }
     expect([killed.size, last.code, edges(last.json)]).toEqual([8, 0, ALL_EDGES]);
     expect([answered.length, new Set(answered).size]).toEqual([15, 15]);
-    expect((await cli("verify", "--all")).code).toBe(0);
-    expect((await cli("why", "answer")).stdout).toContain(`evidence: src/checkout.js:2 "${QUOTE.quote}"`);
+    const here = commandsIn(cli.root, cli.env, cli.home);
+    expect((await here("verify", "--all")).code).toBe(0);
+    expect((await here("why", "answer")).stdout).toContain(`evidence: src/checkout.js:2 "${QUOTE.quote}"`);
   });
 
   it("waits for a person with exit 4, once the others have finished, and goes on with the answer", async () => {
@@ -209,10 +210,11 @@ describe("ask on the built CLI", () => {
       code: 4,
       stderr: expect.stringMatching(/waiting: dave: Which shop\?.* --option "EU"\|"US"/),
     });
-    const status = await cli.json("status");
+    const here = commandsIn(cli.root, cli.env, cli.home);
+    const status = await here.json("status");
     expect([status.state, status.tasks.completed.length]).toEqual(["waiting", 3]);
-    expect((await cli("approve", "--all")).stderr).toContain(`Name ${status.pending_requirements[0].id} to answer`);
-    await cli("approve", status.pending_requirements[0].id, "--option", "EU", "--comment", "Berlin only");
+    expect((await here("approve", "--all")).stderr).toContain(`Name ${status.pending_requirements[0].id} to answer`);
+    await here("approve", status.pending_requirements[0].id, "--option", "EU", "--comment", "Berlin only");
     const { code, stdout } = await cli("resume");
     expect([code, stdout]).toEqual([0, expect.stringMatching(/^│ Answer of alice\.\n.*bob → dave +completed/s)]);
     expect(toldTo(server, "dave")[0]).toContain('"option":"EU","comment":"Berlin only"');

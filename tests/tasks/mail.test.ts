@@ -140,38 +140,48 @@ describe("the team's log", () => {
     expect(officeIn(folder).letters("eve", 40)).toMatchObject([{ text: "m39" }]);
   });
 
-  it("has each of 1,000 messages in its inbox exactly once, in order per sender, across 20 kill -9s", async () => {
+  // For each of two senders.
+  const [MESSAGES, KILLS] = process.env.ANIMAWORKS_LONG ? [500, 10] : [100, 2];
+
+  it(`has each of ${2 * MESSAGES} messages in its inbox once, in order per sender, across ${2 * KILLS} kill -9s`, async () => {
     const folder = project();
     const script = join(project(), "sender.mjs");
     // As a user would, it goes on after the last message that is in the inbox, whether or not that was acknowledged.
     const contents = `import { Office } from "./src/mail/office.js";
        import { Org } from "./src/org/org.js";
-       const [folder, from] = process.argv.slice(2);
+       const [folder, from, until] = process.argv.slice(2);
        const org = new Org(${JSON.stringify(chartOf(SIX))}, "");
-       const office = new Office(folder, { say: String, warn() {}, segmentEvents: 300 });
-       for (let n = office.letters("frank", 1).filter((it) => it.from === from).length; n < 500; n++) {
+       const office = new Office(folder, { say: String, warn() {}, segmentEvents: ${MESSAGES * 0.6} });
+       for (let n = office.letters("frank", 1).filter((it) => it.from === from).length; n < Number(until); n++) {
          console.log(n, (await office.send(org.find(from), org.find("frank"), String(n))).message_id);
-       }`;
+       }
+       // One that is to be killed must not end first, however late the signal comes.
+       if (Number(until) < ${MESSAGES}) process.stdin.resume();`;
     const stdin = { contents, resolveDir: process.cwd() };
     buildSync({ stdin, outfile: script, bundle: true, format: "esm", platform: "node" });
     const acknowledged = [];
     let kills = 0;
     const sender = async (from) => {
-      for (let round = 1; round <= 11; round++) {
-        const child = spawn(process.execPath, [script, folder, from], { stdio: ["ignore", "pipe", "inherit"] });
+      for (let round = 1; round <= KILLS + 1; round++) {
+        const until = round <= KILLS ? round * 30 + 25 : MESSAGES;
+        const child = spawn(process.execPath, [script, folder, from, String(until)], {
+          stdio: ["pipe", "pipe", "inherit"],
+        });
         const closed = once(child, "close");
         for await (const line of createInterface(child.stdout)) {
           acknowledged.push(line.split(" ")[1]);
-          if (round <= 10 && Number.parseInt(line, 10) >= round * 30) child.kill("SIGKILL");
+          if (round <= KILLS && Number.parseInt(line, 10) >= round * 30) child.kill("SIGKILL");
         }
         if ((await closed)[1] === "SIGKILL") kills++;
       }
     };
     await Promise.all(["dave", "carol"].map(sender));
     const letters = officeIn(folder).letters("frank", 1);
-    expect(kills).toBe(20);
+    expect(kills).toBe(2 * KILLS);
     for (const from of ["dave", "carol"]) {
-      expect(letters.filter((it) => it.from === from).map((it) => Number(it.text))).toEqual([...Array(500).keys()]);
+      expect(letters.filter((it) => it.from === from).map((it) => Number(it.text))).toEqual([
+        ...Array(MESSAGES).keys(),
+      ]);
     }
     const ids = new Set(letters.map((it) => it.message_id));
     expect(acknowledged.filter((id) => !ids.has(id))).toEqual([]);

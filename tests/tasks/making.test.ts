@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { withAnimas } from "../../src/config/edit.js";
 import { parseJson } from "../../src/text/json.js";
-import { bookshop, CLEAN, cliIn, STORIES } from "../support/cli.js";
-import { call } from "../support/operations.js";
+import { bookshop, CLEAN, STORIES } from "../support/cli.js";
+import { call, commandsIn } from "../support/operations.js";
 import { project, write } from "../support/project.js";
 import { modelServer } from "../support/server.js";
 import { CODE, QUOTE } from "../support/team.js";
@@ -13,7 +13,7 @@ const read = (root, path) => readFileSync(join(root, path), "utf8");
 
 describe("role add", () => {
   it("gives a security reviewer that rejects the example app on a pattern, with no model", async () => {
-    const cli = cliIn(bookshop({ [STORIES]: CLEAN }));
+    const cli = commandsIn(bookshop({ [STORIES]: CLEAN }));
     expect((await cli("review")).code).toBe(0);
     await cli(
       "role",
