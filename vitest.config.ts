@@ -29,7 +29,8 @@ export default defineConfig(({ mode }) => ({
     testTimeout: 60_000,
     hookTimeout: 60_000,
     isolate: false,
-    maxWorkers: 2,
+    // One more than two cores, which would be idle while tests wait out a retry or a lease.
+    maxWorkers: 3,
     // Fewer collections, and no optimising of grammars that parse only a few lines.
     execArgv: ["--min-semi-space-size=32", "--max-semi-space-size=64", "--liftoff-only"],
     experimental: { fsModuleCache: true },
