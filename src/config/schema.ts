@@ -33,7 +33,6 @@ const AnimaSettings = z.object({
     )
     .optional(),
 });
-export type AnimaSettings = z.infer<typeof AnimaSettings>;
 
 const Chart = z.record(z.string(), AnimaSettings.nullable());
 

@@ -27,7 +27,7 @@ export function postTo(endpoint: Endpoint): Post {
       if (received.status >= 300) throw await refusalOf(received);
       if (!onText || !String(received.headers["content-type"]).includes("event-stream")) return await textOf(received);
       // Wrapped first, so that a stream that breaks while its reader loads has a listener.
-      const response = new Response(Readable.toWeb(received.body));
+      const response = new Response(Readable.toWeb(received.body) as ReadableStream);
       return await (await import("./stream.js")).readStream(response, onText, MAX_BODY_BYTES);
     } catch (error) {
       signal.throwIfAborted();
