@@ -1,10 +1,8 @@
 import { execFileSync } from "node:child_process";
-import { describe, expect, test, vi } from "vitest";
-import { buildProgram } from "../../src/cli/program.js";
-import { perform } from "../../src/cli/session.js";
+import { describe, expect, test } from "vitest";
 import { EXIT } from "../../src/errors.js";
 import { bookshop } from "../support/cli.js";
-import { cleanEnvironment } from "../support/operations.js";
+import { cleanEnvironment, commandsIn } from "../support/operations.js";
 import { project } from "../support/project.js";
 import { abridged, commandLines, parse, wordsOf } from "./command-lines.js";
 import { PAGES, pageAt, partsOf } from "./pages.js";
@@ -31,27 +29,8 @@ const ASSUMED = {
     git("-c", "user.name=Test", "-c", "user.email=test@example.com", "commit", "--quiet", "--message=First");
     git("update-ref", "refs/remotes/origin/main", "HEAD");
   },
-  "docs/runs.md": (root) => typeIn(root, ["run"]),
+  "docs/runs.md": (root) => commandsIn(root)("run"),
 };
-
-/**
- * Runs a command as the CLI does, but in this process, which costs a fraction of a new one. Wrong input and faults are
- * thrown. The project stands for whichever folder the command names with `-C`.
- */
-async function typeIn(root, args) {
-  const result = { code: undefined, output: "" };
-  const hear = (text) => Boolean((result.output += text));
-  const spies = [process.stdout, process.stderr].map((stream) => vi.spyOn(stream, "write").mockImplementation(hear));
-  const program = buildProgram(async (name, input, flags) => {
-    result.code = await perform(name, input, { ...flags, C: root });
-  });
-  try {
-    await program.parseAsync(args, { from: "user" });
-  } finally {
-    for (const spy of spies) spy.mockRestore();
-  }
-  return result;
-}
 
 describe("the manual's commands", () => {
   const pages = PAGES.map((page) => [page, commandLines(pageAt(page))]).filter(([, lines]) => lines.length > 0);
@@ -61,10 +40,13 @@ describe("the manual's commands", () => {
     const runnable = lines.filter(canRun);
     if (runnable.length === 0) return;
     const root = bookshop();
+    const cli = commandsIn(root);
     cleanEnvironment();
     await ASSUMED[page]?.(root);
     for (const { args, shown } of runnable) {
-      const { code, output } = await typeIn(root, args);
+      // The project stands for whichever folder the command names with `-C`.
+      const { code, stdout, stderr } = await cli(...args, "-C", root);
+      const output = stderr + stdout;
       const what = `animaworks ${args.join(" ")}\n${output}`;
       // The example's stories have faults, so the gate may reject.
       expect([EXIT.ok, EXIT.rejected], what).toContain(code);
