@@ -92,3 +92,45 @@ it("places every token inside the text, whatever the text is", () => {
     { seed: 8 },
   );
 });
+
+it("replays the SQL in a migration's strings, and not its way down", async () => {
+  const found = await explore(
+    {
+      "db/migrations/001_start.ts": [
+        "export const start = {",
+        "  down: (db) => db.exec('DROP TABLE loans'),",
+        "  up: (db) => {",
+        '    // db.exec("CREATE TABLE remark (id int)")',
+        "    db.exec(`",
+        "      -- Who has which book",
+        "      CREATE TABLE loans (id int PRIMARY KEY, note varchar(40))`);",
+        "    db.exec('CREATE TABLE drafts (id int)');",
+        "  },",
+        "};",
+      ].join("\n"),
+      "db/migrations/002_due.py": [
+        "def upgrade(db):",
+        '    db.run("""ALTER TABLE loans ADD COLUMN due date""")',
+        '    db.run("DROP TABLE drafts")',
+        "def downgrade(db):",
+        '    db.run("ALTER TABLE loans DROP COLUMN due")',
+      ].join("\n"),
+    },
+    "sql-tables",
+  );
+  expect(found.values("entity")).toEqual({ loans: "id int @id, note varchar?, due date?" });
+});
+
+it("takes no table from a name that code fills in, and drops none for a reset", async () => {
+  const store = [
+    'conn.Exec("CREATE TABLE IF NOT EXISTS shelves (id int)")',
+    'conn.Exec(fmt.Sprintf("CREATE TABLE %s (id int)", name))',
+    'conn.Exec("DROP TABLE shelves")',
+  ].join("\n");
+  expect((await explore({ "store.go": store }, "sql-tables")).values("entity")).toEqual({ shelves: "id int?" });
+});
+
+it("leaves the SQL in code alone where a script holds the schema", async () => {
+  const files = { "schema.sql": "CREATE TABLE books (id int)", "job.js": 'run("CREATE TABLE scratch (id int)")' };
+  expect((await explore(files, "sql-tables")).values("entity")).toEqual({ books: "id int?" });
+});

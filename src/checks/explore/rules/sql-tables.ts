@@ -5,6 +5,7 @@ import { entityFacts, stateFact } from "../entities.js";
 import type { Found } from "../facts.js";
 import { lineFinder } from "../lines.js";
 import { coveredByOrm } from "../models/orm-folders.js";
+import { HOST_FILE, sqlIn, TABLE_STRING } from "../models/sql-in-code.js";
 import { after, splitAt, statementsIn, type Token, take, takeName } from "../models/sql-statements.js";
 import { type Cite, Table } from "../models/sql-table.js";
 import type { Survey } from "../survey.js";
@@ -17,9 +18,7 @@ const BOOKKEEPING =
   /^(?:_{0,2}(?:schema_|prisma_|drizzle_|sqlx_|ef)?migrations?(?:_?history)?|schema_version|goose_db_version|flyway_schema_history)$/i;
 
 export function find(survey: Survey): Found {
-  const scripts = survey
-    .files(/\.(?:sql|ddl)$/i)
-    .filter(({ path, text }) => /\b(?:table|enum)\b/i.test(text) && !UNDOING.test(path));
+  const scripts = scriptsOf(survey);
   if (scripts.length === 0) return { facts: [] };
   const isCovered = coveredByOrm(survey);
   const tables = new Map<string, Table>();
@@ -31,7 +30,15 @@ export function find(survey: Survey): Found {
     const isGuarded = take(tokens, "IF NOT EXISTS");
     const name = takeName(tokens);
     const body = tokens[0]?.inner;
-    if (!name || !body || BOOKKEEPING.test(name.text) || (isGuarded && tables.has(keyOf(name)))) return;
+    // `CREATE TABLE ${name}` in code names no table.
+    if (
+      !name ||
+      !body ||
+      /[%?${}]/.test(name.word) ||
+      BOOKKEEPING.test(name.text) ||
+      (isGuarded && tables.has(keyOf(name)))
+    )
+      return;
     const table = new Table(name.text, at(name));
     for (const definition of splitAt(body, ",")) table.define(definition, at);
     tables.set(keyOf(name), table);
@@ -74,7 +81,7 @@ export function find(survey: Survey): Found {
 
   for (const file of scripts.filter(({ path }) => !isCovered(path)).sort(inOrder)) {
     const lineAt = lineFinder(file.text);
-    const upward = file.text.slice(0, DOWN_PART.exec(file.text)?.index);
+    const upward = HOST_FILE.test(file.path) ? sqlIn(file) : file.text.slice(0, DOWN_PART.exec(file.text)?.index);
     for (const statement of statementsIn(upward))
       run(statement, ({ offset, text }) => cite(file, lineAt(offset), text));
   }
@@ -82,6 +89,13 @@ export function find(survey: Survey): Found {
   const entities = [...tables.values()].map((table) => table.entity(nameOf));
   const enums = [...states.values()].map(({ name, values, evidence }) => stateFact(name, values, evidence, survey.say));
   return { facts: [...entityFacts(entities, survey.say), ...enums] };
+}
+
+/** Code is read only where no script is: beside one, its SQL is mostly a patch or a scratch table. */
+function scriptsOf(survey: Survey): SourceFile[] {
+  const isForward = ({ path }: SourceFile) => !UNDOING.test(path);
+  const scripts = survey.files(/\.(?:sql|ddl)$/i, /\b(?:table|enum)\b/i).filter(isForward);
+  return scripts.length > 0 ? scripts : survey.files(HOST_FILE, TABLE_STRING).filter(isForward);
 }
 
 function keyOf(name: Token | undefined): string {
