@@ -3,6 +3,7 @@ import { globMatcher, slowGlobs } from "../repo/globs.js";
 import { withSlashes } from "../repo/paths.js";
 import type { Repo } from "../repo/repo.js";
 import { filterInTime } from "../text/patience.js";
+import { ENDINGS, endingOf } from "./read.js";
 
 const USUAL_PLACES = [
   "docs/requirements/",
@@ -49,7 +50,6 @@ const SIDE_FILE =
   /(?:^|[-_./ ])(?:epics?(?:[-_.\d][^/]*)?|plans?|todo(?:list)?|q&?n?a|faq|notes?|summary|report|status|roadmap|minutes)\.md$/i;
 const PROPOSAL = /(?:^|\/)(?:rfcs?|adrs?|decisions|proposals?)[-_./\d]/i;
 
-const DOCUMENT = /\.(?:md|markdown|mdx|txt|feature|csv|tsv)$/i;
 const OTHER_FOLDER =
   /(?:^|\/)[._]?(?:archived?|archives|templates?|checklists?|plans?|tasks|fixtures?|__fixtures__|testdata|vendor)\//i;
 /** Whole names only: `pricing-plans.md` and `1.2.create-task.md` are requirements. */
@@ -87,7 +87,7 @@ export function ignoredPlaces(repo: Repo): string[] {
       // What an ignored folder holds is unknown, so its name must suggest requirements.
       if (/(?:^|\/)(?:docs|\.kiro|\.specify|openspec|_bmad-output|specs|stories|prd|requirements)$/i.test(path))
         return path === "docs" || usual(inside.map((rest) => path + rest)).length > 0;
-      return /\.(?:md|feature|csv|txt)$/i.test(path) && usual([path]).length > 0;
+      return ENDINGS.includes(endingOf(path)) && usual([path]).length > 0;
     });
 }
 
@@ -133,13 +133,15 @@ function matcher(glob: string) {
 }
 
 function isRequirements(path: string): boolean {
-  const name = path.slice(path.lastIndexOf("/") + 1).replace(DOCUMENT, "");
+  const ending = endingOf(path);
+  if (!ENDINGS.includes(ending)) return false;
+  const name = path.slice(path.lastIndexOf("/") + 1, -ending.length);
   // A spec may be about plans, tasks or templates: `openspec/specs/tasks/spec.md`.
   const folders = path.replace(
     /(?<=(?:^|\/)specs\/)(?:plans?|tasks|templates|checklists?)\/(?=(?:spec|requirements)\.md$)/i,
     "",
   );
-  if (!DOCUMENT.test(path) || OTHER_FOLDER.test(folders) || OTHER_FILE.test(name)) return false;
+  if (OTHER_FOLDER.test(folders) || OTHER_FILE.test(name)) return false;
   // `features/` is also a usual name for source code, with its notes and data.
   if (/^features\//i.test(path)) return /\.(?:feature|md)$/i.test(path);
   if (!/^_bmad-output\//i.test(path)) return true;

@@ -6,7 +6,8 @@ export const OWN_FORMAT = "animaworks";
 export const GHERKIN = "gherkin";
 export const CSV = "csv";
 
-export const MARKDOWN = /\.(?:md|markdown|mdx)$/i;
+export const MARKDOWN_ENDINGS = [".md", ".markdown", ".mdx"];
+export const MARKDOWN = new RegExp(MARKDOWN_ENDINGS.map((ending) => `\\${ending}$`).join("|"), "i");
 
 type Sign = (stories: readonly Story[], headings: readonly string[]) => boolean;
 

@@ -3,6 +3,7 @@ import { cite } from "../repo/cite.js";
 import type { Say } from "../text/locale.js";
 import { clip, listSome, oneLine } from "../text/strings.js";
 import type { Document, Unread } from "./document.js";
+import { ENDINGS } from "./read.js";
 
 const MAX_PER_FILE = 3;
 const MAX_NAMES = 10;
@@ -50,8 +51,8 @@ function cause(kind: Unread["kind"], words: string, say: Say): string {
 export function nothingRead({ path, format, file }: Document, say: Say): string {
   if (format === "unknown" && file.text.trim() !== "") {
     return say(
-      `${path} is in a format that is not read (markdown, plain text, Gherkin, CSV and TSV are). Leave it out with "requirements" in config.json.`,
-      `${path} は未対応の形式です（対応形式は Markdown、テキスト、Gherkin、CSV、TSV）。config.json の "requirements" で除外できます。`,
+      `${path} is in a format that is not read (${ENDINGS.join(", ")} are). Leave it out with "requirements" in config.json.`,
+      `${path} は未対応の形式です（対応形式は ${ENDINGS.join("、")}）。config.json の "requirements" で除外できます。`,
     );
   }
   return say(

@@ -1,6 +1,7 @@
 import { expect, it } from "vitest";
 import { Repo } from "../../src/repo/repo.js";
-import { findRequirements } from "../../src/spec/find.js";
+import { findRequirements, ignoredPlaces } from "../../src/spec/find.js";
+import { ENDINGS } from "../../src/spec/read.js";
 import { project } from "../support/project.js";
 
 const repoOf = (paths) => new Repo(project(Object.fromEntries(paths.map((path) => [path, "text"]))));
@@ -68,4 +69,11 @@ it("looks further only when the usual places hold nothing", () => {
 it("takes a PDF beside the markdown of its name for a print of it", () => {
   const repo = repoOf(["docs/requirements/a.md", "docs/requirements/a.pdf", "docs/requirements/b.pdf"]);
   expect(findRequirements(repo).paths).toEqual(["docs/requirements/a.md", "docs/requirements/b.pdf"]);
+});
+
+it.each(ENDINGS)("finds a %s file in any letter case, or else says that .gitignore hides it", (ending) => {
+  const paths = [`docs/requirements/loans${ending.toUpperCase()}`, `user-stories${ending}`];
+  expect(findRequirements(repoOf([...paths, `docs/requirements/README${ending}`])).paths).toEqual(paths);
+  const hiding = new Repo(project({ ".gitignore": "user-stories.*", [paths[1]]: "text" }));
+  expect(ignoredPlaces(hiding)).toEqual([paths[1]]);
 });
