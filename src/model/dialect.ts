@@ -1,5 +1,5 @@
+import { remembered } from "../text/remembered.js";
 import type { Message, ModelRequest } from "./model.js";
-import { remembered } from "./remembered.js";
 import { wireSchema } from "./wire-schema.js";
 
 const onWire = remembered(wireSchema);

@@ -68,3 +68,13 @@ export interface Reference {
   readonly type: "depends_on" | "blocks" | "mentions";
   readonly line: number;
 }
+
+/** Each story followed by its criteria, and then the free-standing statements. */
+export function statementsOf({ stories, requirements }: Pick<Document, "stories" | "requirements">): Statement[] {
+  return [...stories.flatMap((story) => [story, ...story.criteria]), ...requirements];
+}
+
+/** The lines that open these statements or hold their words. */
+export function linesHeldBy(statements: readonly Statement[]): Set<number> {
+  return new Set(statements.flatMap(({ line, prose }) => [line, ...prose.map((part) => part.line)]));
+}

@@ -1,8 +1,7 @@
+/** The words that documents use to mark the parts of a story. Each pattern is for a row's `key`. */
 import type { Criterion } from "./document.js";
 import { type Opening, opening } from "./opening.js";
 import { after, type Row } from "./rows.js";
-
-/** The words that documents use to mark the parts of a story. Each pattern is for a row's `key`. */
 
 export const NUMBERING = String.raw`(?:\d{1,3}(?:\.\d{1,3}){0,4}\.? )?`;
 

@@ -1,4 +1,4 @@
-import type { Statement, Story } from "./document.js";
+import { linesHeldBy, type Statement, type Story, statementsOf } from "./document.js";
 import { GAP, idKey, REQUIREMENT_ID } from "./ids.js";
 import { isLabel, PLACEHOLDER } from "./labels.js";
 import { OBLIGATION, STOP } from "./lists.js";
@@ -47,7 +47,7 @@ function statementsAt(
   isPlain: boolean,
 ): Statement[] {
   const found: Found[] = [];
-  const taken = linesTaken(stories);
+  const taken = linesHeldBy(statementsOf({ stories, requirements: [] }));
   const storySections = new Set(stories.map((story) => story.section));
   let next = 0;
   for (let at = 0, row = rows[0]; row; row = rows[++at]) {
@@ -116,11 +116,6 @@ function withoutMentions(found: readonly Found[]): Statement[] {
       return first.row.kind === entry.row.kind && (first.place.parent === entry.place.parent || isListed(entry));
     })
     .map(({ statement }) => statement);
-}
-
-function linesTaken(stories: readonly Story[]): Set<number> {
-  const parts = stories.flatMap((story) => [story, ...story.criteria]);
-  return new Set(parts.flatMap(({ line, prose }) => [line, ...prose.map((part) => part.line)]));
 }
 
 /** One past the last row of the statement that starts at `at`. */

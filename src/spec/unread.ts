@@ -1,6 +1,6 @@
 /** Text that looks like a requirement and was not read as one. A false alarm costs more than a miss. */
 import { fold } from "../text/strings.js";
-import type { Statement, Story, Unread } from "./document.js";
+import { linesHeldBy, type Statement, type Story, statementsOf, type Unread } from "./document.js";
 import { isCriteriaLabel, isLabel, PLACEHOLDER } from "./labels.js";
 import { isSentence, STOP } from "./lists.js";
 import { isCommentary } from "./places.js";
@@ -14,8 +14,8 @@ export function findUnread(
   stories: readonly Story[],
   requirements: readonly Statement[],
 ): Unread[] {
-  const parts = [...stories, ...stories.flatMap((story) => story.criteria), ...requirements];
-  const read = new Set(parts.flatMap(({ line, prose }) => [line, ...prose.map((part) => part.line)]));
+  const parts = statementsOf({ stories, requirements });
+  const read = linesHeldBy(parts);
   const known = new Set(parts.map(({ text }) => fold(text)));
   const isList = rows.every((row) => row.kind === "text") && read.size >= 0.8 * rows.length;
   // Beside stories with criteria, a telling on its own is the gist of the document or of an epic.

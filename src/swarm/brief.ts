@@ -1,8 +1,8 @@
 import * as z from "zod";
 import type { Parsed } from "../model/json-reply.js";
 import { estimateTokens, type JsonSchema } from "../model/model.js";
-import { remembered } from "../model/remembered.js";
 import type { Fact, FactDraft } from "../reduce/shapes.js";
+import { remembered } from "../text/remembered.js";
 import { maskSecrets } from "../text/secrets.js";
 import { clip, groupBy } from "../text/strings.js";
 import { linesWithin } from "./tools/tool.js";

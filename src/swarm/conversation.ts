@@ -9,9 +9,9 @@ import {
   type Target,
 } from "../model/model.js";
 import type { Cause } from "../model/recorder.js";
-import { remembered } from "../model/remembered.js";
 import type { OpenTask } from "../run/task.js";
 import type { Say } from "../text/locale.js";
+import { remembered } from "../text/remembered.js";
 import { clip } from "../text/strings.js";
 import type { ReplyShape } from "./brief.js";
 import type { Job } from "./scene.js";

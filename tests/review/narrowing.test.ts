@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
-import { statementsOf } from "../../src/checks/review/consistency/series.js";
 import { REVIEW_RULES, runReviewRules } from "../../src/checks/review/index.js";
+import { statementsOf } from "../../src/spec/document.js";
 import { isReport } from "../../src/spec/reports.js";
 import { sayIn } from "../../src/text/locale.js";
 import { read } from "../spec/samples.js";

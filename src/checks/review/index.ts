@@ -3,11 +3,11 @@ import type { FindingDraft } from "../../reduce/shapes.js";
 import { fold, suggest } from "../../text/strings.js";
 import { COMPLETENESS } from "./completeness/index.js";
 import { CONSISTENCY } from "./consistency/index.js";
-import { scrutinyOf } from "./consistency/scrutiny.js";
 import { DRIFT } from "./drift/index.js";
 import { NFR } from "./nfr/index.js";
 import { QUALITY } from "./quality/index.js";
 import type { Remark, ReviewInput, ReviewRule } from "./rule.js";
+import { shortAmong } from "./short.js";
 import { TESTABILITY } from "./testability/index.js";
 
 export type { ReviewRule };
@@ -30,8 +30,8 @@ export function runReviewRules(
   input: ReviewInput,
   everywhere: readonly string[] = [],
 ): FindingDraft[] {
-  const isScrutinised = scrutinyOf(input.documents);
-  const long = new Set(input.documents.flatMap((document) => (isScrutinised(document) ? [] : document.path)));
+  const isShort = shortAmong(input.documents);
+  const long = new Set(input.documents.flatMap((document) => (isShort(document) ? [] : document.path)));
   const formats = new Map(input.documents.map(({ path, format }) => [path, format]));
   return [...new Set(names)].flatMap((name) => {
     const rule = ruleNamed(name);

@@ -62,7 +62,6 @@ export function subjectOf(item: Story | Statement): string {
   return "title" in item && !item.title.endsWith("…") ? item.title : item.text;
 }
 
-/** A Gherkin scenario with only its Then steps, and those that carry them on, as its prose. */
-export function outcomeOf(scenario: Statement): Statement {
-  return { ...scenario, prose: scenario.prose.filter(({ step }) => step === "then") };
+export function subjectOfCriterion(story: Story, criterion: Criterion): string {
+  return `${subjectOf(story)}: ${criterion.text}`;
 }

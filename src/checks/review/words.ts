@@ -1,3 +1,4 @@
+import type { Prose, Statement } from "../../spec/document.js";
 import { narrow } from "../../spec/rows.js";
 
 const QUOTED =
@@ -7,6 +8,15 @@ const QUOTED =
 export function ownWords(prose: string): string {
   const words = narrow(prose);
   return /["“「『'‘]|:\/\//.test(words) ? words.replace(QUOTED, '"…"') : words;
+}
+
+/** A statement line by line, less its quoted text. */
+export function ownLines({ prose }: Statement): Prose[] {
+  return prose.map(({ line, text }) => ({ line, text: ownWords(text) }));
+}
+
+export function wordsOf(lines: readonly Prose[]): string {
+  return lines.map(({ text }) => text).join(" ");
 }
 
 const KANA = /[ぁ-ヿ]/g;

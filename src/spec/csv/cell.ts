@@ -6,8 +6,9 @@ import { stepOf } from "../steps.js";
 
 const MARKER = /^(?:([*#]{1,6}|[-–—+]{1,4}) |[•・●◦▪]|(\(?\d{1,3}[.)](?!\d)|[①-⑳])|(?=\[[ xX]\] )|-(?=\p{L}))/u;
 const HEADING = /^h([1-6])\. /;
-const BREAK =
-  /<br ?\/?>|<\/(?:p|div|li)>|\\n(?![a-z])|(?<=[.。|]) ?(?=(?:acceptance(?: criteria)?|acs?|受け?入れ?(?:基準|条件))[:：])/i;
+const LABEL = "(?:acceptance(?: criteria)?|acs?|受け?入れ?(?:基準|条件))";
+const LABEL_BEFORE_TEXT = new RegExp(String.raw`^${LABEL}: ?(?=\S)`, "i");
+const BREAK = new RegExp(String.raw`<br ?/?>|</(?:p|div|li)>|\\n(?![a-z])|(?<=[.。|]) ?(?=${LABEL}[:：])`, "i");
 const MACRO = /\{(?:code|noformat|panel|color|quote)(?::[^{}]{0,80})?\}|<\/?(?:ul|ol|div|p)\b[^<>]{0,300}>/gi;
 
 /** `line` is the line of the file that the cell starts on. In a list, a line needs no bullet to be an item. */
@@ -59,7 +60,7 @@ function withoutMacros(text: string): string {
 function itemsOnLine(line: string, isWholeList: boolean): string[] {
   const text = line.trim();
   const key = narrow(text);
-  const label = /^(?:acceptance(?: criteria)?|acs?|受け?入れ?(?:基準|条件)): ?(?=\S)/i.exec(key)?.[0];
+  const label = LABEL_BEFORE_TEXT.exec(key)?.[0];
   return label ? [label, ...asItems(text.slice(label.length))] : piecesOf(line, isWholeList);
 }
 

@@ -7,7 +7,7 @@ import { isReport } from "../../../spec/reports.js";
 import { isItem, type Row } from "../../../spec/rows.js";
 import { stepOf } from "../../../spec/steps.js";
 import { fold, groupBy } from "../../../text/strings.js";
-import { isShelved } from "./shelved.js";
+import { isShelved } from "../shelved.js";
 
 /** Labels that do the work of "Acceptance Criteria". */
 const STAND_IN =

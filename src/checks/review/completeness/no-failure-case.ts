@@ -1,8 +1,9 @@
 import { cite } from "../../../repo/cite.js";
 import type { Document, Story } from "../../../spec/document.js";
 import { GHERKIN, OWN_FORMAT } from "../../../spec/format.js";
+import type { Say } from "../../../text/locale.js";
 import { listSome } from "../../../text/strings.js";
-import { nameOf, type Remark, type ReviewInput, type ReviewRule, subjectOf } from "../rule.js";
+import { nameOf, type Remark, type ReviewRule, subjectOf } from "../rule.js";
 import { isKnownLanguage } from "../words.js";
 
 /** Generous on purpose: a failure case that goes unrecognised makes a false finding. */
@@ -72,7 +73,7 @@ export const noFailureCase: ReviewRule = {
               (story) =>
                 !isSure(story) &&
                 !BUILDER.test(story.text) &&
-                (hasNone || FALLIBLE.test(`${story.title} ${wishOf(story)}`)),
+                (hasNone || FALLIBLE.test(`${story.title} ${withoutReason(story)}`)),
             );
       const isHabit = inferred.length > 1;
       if (isHabit) yield habit(document, inferred, say);
@@ -98,12 +99,12 @@ export const noFailureCase: ReviewRule = {
 };
 
 /** "So that I can book" is another story's action. */
-function wishOf({ text }: Story): string {
+function withoutReason({ text }: Story): string {
   return text.replace(/\bso that\b.*/i, "");
 }
 
 function takesInput(story: Story): boolean {
-  return FALLIBLE.test(wishOf(story)) || story.criteria.some((criterion) => INPUT.test(criterion.text));
+  return FALLIBLE.test(withoutReason(story)) || story.criteria.some((criterion) => INPUT.test(criterion.text));
 }
 
 function isLabelled(story: Story): boolean {
@@ -123,7 +124,7 @@ function hasFailureCase(story: Story, { file, format, language }: Document): boo
 }
 
 /** One remark for a document that often describes only success, in place of one for each story. */
-function habit({ file, stories }: Document, lacking: readonly Story[], say: ReviewInput["say"]): Remark {
+function habit({ file, stories }: Document, lacking: readonly Story[], say: Say): Remark {
   const names = lacking.map((story) => story.id ?? nameOf(story, say));
   const listed = listSome(names, 5, (n) => say(` and ${n} more`, ` ほか ${n} 件`));
   return {
@@ -140,7 +141,7 @@ function habit({ file, stories }: Document, lacking: readonly Story[], say: Revi
   };
 }
 
-function fix(say: ReviewInput["say"]): string {
+function fix(say: Say): string {
   return say(
     "Add a criterion for invalid input, a missing permission or a failed service, and say what the user then sees.",
     "不正な入力、権限不足、外部サービスの障害などの場合に、利用者に何が表示されるかを受け入れ基準に追加してください。",

@@ -2,7 +2,7 @@ import { cite } from "../../../repo/cite.js";
 import { OWN_FORMAT } from "../../../spec/format.js";
 import { isWholeDocument } from "../../../spec/outline.js";
 import { nameOf, type ReviewRule, subjectOf } from "../rule.js";
-import { isShelved } from "./shelved.js";
+import { isShelved } from "../shelved.js";
 
 export const noPriority: ReviewRule = {
   name: "no-priority",

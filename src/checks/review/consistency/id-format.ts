@@ -1,8 +1,8 @@
 import { cite } from "../../../repo/cite.js";
+import { statementsOf } from "../../../spec/document.js";
 import { narrow } from "../../../spec/rows.js";
 import { groupBy } from "../../../text/strings.js";
 import type { ReviewRule } from "../rule.js";
-import { statementsOf } from "./series.js";
 
 const ID = /^(US|FR|NFR|SC|REQ)([-_ ]?)(\d{1,6})$/i;
 

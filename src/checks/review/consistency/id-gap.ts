@@ -51,7 +51,7 @@ export const idGap: ReviewRule = {
         severity: format === OWN_FORMAT ? "P1" : "P2",
         category: "missing",
         description: say(`The story ids skip ${numbers}.`, `ストーリーの ID に欠番があります（${numbers}）。`),
-        fix: say(...this.fix),
+        fix: say(...idGap.fix),
         evidence: gaps.map(({ story }) => cite(file, story.line)),
         return_phase: 4,
         subject: subjectOf(first.story),

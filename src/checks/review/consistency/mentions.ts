@@ -1,12 +1,12 @@
 import { cite } from "../../../repo/cite.js";
-import type { Document } from "../../../spec/document.js";
+import { type Document, statementsOf } from "../../../spec/document.js";
 import { OWN_FORMAT } from "../../../spec/format.js";
 import { idKey } from "../../../spec/ids.js";
 import type { Say } from "../../../text/locale.js";
 import { allMatches, groupBy } from "../../../text/strings.js";
 import { type Remark, subjectOf } from "../rule.js";
 import { ownWords } from "../words.js";
-import { seriesOf, statementsOf } from "./series.js";
+import { seriesOf } from "./series.js";
 
 const MENTION =
   /(?<![\w/#-])(?:(?:NFR|FR|SC|AC|US)-?|Requirement |REQUIREMENT |要件 ?)\d{1,6}(?:-\d{1,4})?(?![\w-]|\.\d)/g;

@@ -1,14 +1,14 @@
 import { featureOf } from "../../../reduce/feature.js";
 import { cite } from "../../../repo/cite.js";
-import type { Document, Statement, Story } from "../../../spec/document.js";
+import { type Document, type Statement, type Story, statementsOf } from "../../../spec/document.js";
 import { idKey } from "../../../spec/ids.js";
 import { byText, groupBy, listSome } from "../../../text/strings.js";
-import { isShelved, voidIn } from "../completeness/shelved.js";
 import { type ReviewRule, subjectOf } from "../rule.js";
+import { isShelved, voidIn } from "../shelved.js";
+import { shortAmong } from "../short.js";
 import { tokensOf } from "./pairs/tokens.js";
-import { scrutinyOf } from "./scrutiny.js";
 import { gradeRepeat } from "./second-definition.js";
-import { seriesOf, statementsOf } from "./series.js";
+import { seriesOf } from "./series.js";
 
 export const repeatedId: ReviewRule = {
   name: "repeated-id",
@@ -23,7 +23,7 @@ export const repeatedId: ReviewRule = {
     good: "- FR-001: The system shall lend tools.\n- FR-002: The system shall send reminders.",
   },
   *check({ documents, say }) {
-    const isScrutinised = scrutinyOf(documents);
+    const isShort = shortAmong(documents);
     for (const feature of groupBy(documents, ({ path }) => featureOf(path)).values()) {
       const homes = new Map(feature.flatMap((it) => statementsOf(it).map((item) => [item, it] as const)));
       const place = (item: Statement) => ({ item, document: homes.get(item) ?? feature[0] });
@@ -52,7 +52,7 @@ export const repeatedId: ReviewRule = {
           const restarts = restarting.has(seriesOf(cluster[0].id ?? ""));
           const pairs = cluster.slice(1).flatMap((item, i) => {
             const [a, b] = [place(cluster[i] ?? item), place(item)];
-            const grade = gradeRepeat(a, b, { restarts, isShort: isScrutinised(b.document) });
+            const grade = gradeRepeat(a, b, { restarts, isShort: isShort(b.document) });
             return grade ? [{ grade, items: [a.item, item] }] : [];
           });
           const all = [...new Set(pairs.flatMap(({ items }) => items))];

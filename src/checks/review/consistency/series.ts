@@ -1,15 +1,11 @@
 import { featureOf } from "../../../reduce/feature.js";
-import type { Document, Statement } from "../../../spec/document.js";
+import { type Document, statementsOf } from "../../../spec/document.js";
 import { idKey } from "../../../spec/ids.js";
 import { groupBy } from "../../../text/strings.js";
 
 /** An id less its last number: `Story 2.3` and `Story 2.4` are of one series. */
 export function seriesOf(id: string): string {
   return idKey(id).replace(/-\d{1,6}(?:-[a-z])?$/, "");
-}
-
-export function statementsOf({ stories, requirements }: Document): Statement[] {
-  return [...stories.flatMap((story) => [story, ...story.criteria]), ...requirements];
 }
 
 /** A story's file may have its id in the name alone, as `1.2.story.md` does. */

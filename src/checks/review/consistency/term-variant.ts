@@ -1,12 +1,11 @@
 import { featureOf } from "../../../reduce/feature.js";
 import { cite } from "../../../repo/cite.js";
 import { clausesOf } from "../../../spec/clauses.js";
-import type { Document } from "../../../spec/document.js";
+import { type Document, statementsOf } from "../../../spec/document.js";
 import { GHERKIN, OWN_FORMAT } from "../../../spec/format.js";
 import { allMatches, fold, groupBy, uniqueBy } from "../../../text/strings.js";
 import type { ReviewRule } from "../rule.js";
 import { ownWords } from "../words.js";
-import { statementsOf } from "./series.js";
 
 /** Each pattern finds all the names of one thing. */
 const NAMES = [

@@ -2,7 +2,8 @@ import type { Evidence, Fact } from "../../../reduce/shapes.js";
 import { cite, type SourceFile } from "../../../repo/cite.js";
 import type { Document, Statement, Story } from "../../../spec/document.js";
 import { narrow } from "../../../spec/rows.js";
-import { scrutinyOf } from "../consistency/scrutiny.js";
+import { remembered } from "../../../text/remembered.js";
+import { shortAmong } from "../short.js";
 import { isDone } from "./done.js";
 
 /** A story's telling, a criterion or a free-standing statement: something said of the product. */
@@ -26,19 +27,12 @@ export function isOfProject({ path }: Document): boolean {
 const PLAN = /(?:^|[/_-])(?:prd|epics?|planning)(?![a-z])/i;
 const DRAFT = /^\W{0,6}status\W{1,8}draft\b/im;
 
-const known = new WeakMap<readonly Document[], readonly (readonly Claim[])[]>();
-
 /** The claims of each document. Four rules read them, and they are made once. */
-export function claimsOf(documents: readonly Document[]): readonly (readonly Claim[])[] {
-  let claims = known.get(documents);
-  if (!claims) {
-    const isScrutinised = scrutinyOf(documents);
-    const isPlan = ({ path, file }: Document) => PLAN.test(path) || DRAFT.test(file.text.slice(0, 1000));
-    claims = documents.map((document) => claimsIn(document, isPlan(document) && !isScrutinised(document)));
-    known.set(documents, claims);
-  }
-  return claims;
-}
+export const claimsOf = remembered((documents: readonly Document[]): readonly (readonly Claim[])[] => {
+  const isShort = shortAmong(documents);
+  const isPlan = ({ path, file }: Document) => PLAN.test(path) || DRAFT.test(file.text.slice(0, 1000));
+  return documents.map((document) => claimsIn(document, isPlan(document) && !isShort(document)));
+});
 
 function claimsIn(document: Document, isPlanned: boolean): Claim[] {
   const { file, stories, requirements } = document;

@@ -1,4 +1,4 @@
-import type { Document, Statement } from "../../../spec/document.js";
+import type { Document, Statement, Story } from "../../../spec/document.js";
 import { CSV, GHERKIN } from "../../../spec/format.js";
 import { narrow } from "../../../spec/rows.js";
 
@@ -14,10 +14,7 @@ const UNTICKED = /^\s{0,20}(?:(?:[-*+]|\d{1,3}\.) ){1,2}\[ \]/;
 const WORKFLOW = /^(?:stepsCompleted|workflowType|inputDocuments):/;
 
 /** Whether a story or statement claims to be built: by its own status, its ticked boxes, or its document's status. */
-export function isDone(
-  { file, format, stories, requirements }: Document,
-  item: Statement | Document["stories"][number],
-) {
+export function isDone({ file, format, stories, requirements }: Document, item: Statement | Story) {
   const lineAt = (line: number) => narrow(file.lines[line - 1] ?? "");
   const own = file.lines.slice(item.line - 1, item.endLine);
   if (format === CSV) return IN_CELL.test(own.join("\n"));

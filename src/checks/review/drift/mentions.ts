@@ -1,7 +1,7 @@
 import type { Fact } from "../../../reduce/shapes.js";
 import type { Document } from "../../../spec/document.js";
 import { factsOf, isOfProject } from "./claims.js";
-import { isPrefix, segmentsOf, wordsOf } from "./names.js";
+import { isPrefix, routeOf, wordsOf } from "./names.js";
 
 const KINDS = ["endpoint", "page", "entity"] as const;
 
@@ -36,8 +36,8 @@ function requiringLines({ file, stories, requirements }: Document): string[] {
 }
 
 /** Of a route, the last two segments that are names. */
-function nameOf({ kind, key }: Fact): string[] {
-  if (kind === "entity") return wordsOf(key);
-  const names = segmentsOf(key.replace(/^[A-Z]+ /, "")).filter((segment) => segment !== "*" && !isPrefix(segment));
+function nameOf(fact: Fact): string[] {
+  if (fact.kind === "entity") return wordsOf(fact.key);
+  const names = routeOf(fact).filter((segment) => segment !== "*" && !isPrefix(segment));
   return names.slice(-2).flatMap(wordsOf);
 }

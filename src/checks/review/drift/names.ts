@@ -22,6 +22,11 @@ export function segmentsOf(path: string): string[] {
     .map((segment) => (PARAMETER.test(segment) ? "*" : segment.toLowerCase()));
 }
 
+/** The segments of an endpoint or a page, whose key may start with a method. */
+export function routeOf({ key }: Fact): string[] {
+  return segmentsOf(key.replace(/^[A-Z]+ /, ""));
+}
+
 /** Whether a path as a requirement writes it, with sample values or without its prefix, is this route. */
 export function isRoute(written: readonly string[], route: readonly string[]): boolean {
   const [a, b] = [written, route].map((path) => path.filter((segment) => !isPrefix(segment)));
@@ -35,8 +40,9 @@ export function isRoute(written: readonly string[], route: readonly string[]): b
 }
 
 /** Whether the route takes all that is below it, as `[...slug]` and `/files/*` do, and the path is there. */
-export function isCaughtBy(written: readonly string[], { key, evidence }: Fact): boolean {
-  const base = segmentsOf(key.replace(/^[A-Z]+ /, "")).slice(0, -1);
+export function isCaughtBy(written: readonly string[], fact: Fact): boolean {
+  const { key, evidence } = fact;
+  const base = routeOf(fact).slice(0, -1);
   // A server's bare `*` is its fallback page, and serves no name in particular.
   const takesAll = evidence.some(({ path }) => path.includes("[...")) || (base.length > 0 && /\/\*\w*$/.test(key));
   return takesAll && base.every((segment, i) => segment === written[i] || (segment === "*" && i < written.length));

@@ -1,7 +1,7 @@
 import type { ReviewRule } from "../rule.js";
 import { absenceRemarks } from "./absent.js";
 import { allOf, claimsOf, factsOf } from "./claims.js";
-import { isCaughtBy, isRoute, segmentsOf } from "./names.js";
+import { isCaughtBy, isRoute, routeOf, segmentsOf } from "./names.js";
 import { pagesIn } from "./routes.js";
 
 export const unknownPage: ReviewRule = {
@@ -23,7 +23,7 @@ export const unknownPage: ReviewRule = {
     if (known.length === 0) return;
     // A server may render a page of its own.
     const rendered = factsOf(facts, "endpoint").filter(({ key }) => /^(?:GET|ALL) (?!\/api\/)/.test(key));
-    const routes = [...known, ...rendered].map(({ key }) => segmentsOf(key.replace(/^[A-Z]+ /, "")));
+    const routes = [...known, ...rendered].map(routeOf);
     for (const claims of claimsOf(documents)) {
       const absences = claims.flatMap((claim) =>
         pagesIn(claim.text)

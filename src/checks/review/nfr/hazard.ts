@@ -1,8 +1,8 @@
 import { cite } from "../../../repo/cite.js";
-import type { Document, Statement } from "../../../spec/document.js";
-import { statementsOf } from "../consistency/series.js";
+import { type Document, type Statement, statementsOf } from "../../../spec/document.js";
+import { remembered } from "../../../text/remembered.js";
 import { type ReviewRule, subjectOf, type Words } from "../rule.js";
-import { ownWords } from "../words.js";
+import { ownLines, wordsOf } from "../words.js";
 
 export interface Hazard {
   /** A few words, of which every match of `pattern` holds one. Most documents have none, and never compile `pattern`. */
@@ -17,19 +17,13 @@ export interface Hazard {
 const FORBIDS =
   /\b(?:not|no|never|none|cannot|nor|neither|unable|instead of|rather than|avoid|prevent|reject|refus|den[yi]|forbid|prohibit|block|disallow|detect|warn|flag|fail|an error|redirect|prompt|attempt|tr(?:y|ies)|migrat|replac|legacy|remov|mask|reset|token|redact|saniti[sz]|40[13])(?:e|es|ed|s|ing|ion)?\b|n['’]t\b|ない(?!で|まま)|ません|禁止|不可|拒否|防[止ぐ]|エラー|警告|検[出知]|移行|マスク/i;
 
-const known = new WeakMap<Document, ReturnType<typeof wordingsIn>>();
+/** Four rules read these words, which are joined once. */
+const wordingsIn = remembered((document: Document) =>
+  statementsOf(document).map((statement) => ({ statement, whole: wordsOf(linesOf(statement)) })),
+);
 
-function wordingsIn(document: Document) {
-  return statementsOf(document).map((statement) => ({
-    statement,
-    whole: linesOf(statement)
-      .map(({ text }) => text)
-      .join(" "),
-  }));
-}
-
-function linesOf({ prose }: Statement) {
-  return prose.map(({ line, text }) => ({ line, text: ownWords(text).slice(0, 2000) }));
+function linesOf(statement: Statement) {
+  return ownLines(statement).map(({ line, text }) => ({ line, text: text.slice(0, 2000) }));
 }
 
 /** A rule that finds requirements which ask for, or allow, something harmful in so many words. */
@@ -50,10 +44,7 @@ export function hazardRule(rule: Omit<ReviewRule, "check">, hazards: readonly Ha
     ...rule,
     *check({ documents, say }) {
       for (const document of documents) {
-        // Four rules read these words, which are joined once.
-        const wordings = known.get(document) ?? wordingsIn(document);
-        known.set(document, wordings);
-        for (const { statement, whole } of wordings) {
+        for (const { statement, whole } of wordingsIn(document)) {
           const found = hazardIn(statement, whole);
           if (!found) continue;
           const { hazard, words, line = statement.line } = found;

@@ -1,9 +1,10 @@
 import type { Document, Statement } from "../../../spec/document.js";
 import { GHERKIN } from "../../../spec/format.js";
+import type { Words } from "../rule.js";
 
 interface Area {
-  readonly name: readonly [en: string, ja: string];
-  readonly example: readonly [en: string, ja: string];
+  readonly name: Words;
+  readonly example: Words;
   /** Any word that shows the writer thought of it. */
   readonly mention: RegExp;
   /** Outside our format it is asked for only of a product that holds people's data. */

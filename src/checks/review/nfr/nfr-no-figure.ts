@@ -1,6 +1,6 @@
 import { cite } from "../../../repo/cite.js";
 import { nameOf, type ReviewRule, subjectOf, type Words } from "../rule.js";
-import { isKnownLanguage, ownWords } from "../words.js";
+import { isKnownLanguage, ownLines } from "../words.js";
 
 /** Qualities that are a matter of degree, each with a figure that would settle it. */
 const DEGREES: readonly (readonly [quality: RegExp, example: Words])[] = [
@@ -25,6 +25,7 @@ const DEGREES: readonly (readonly [quality: RegExp, example: Words])[] = [
 const PURPOSE =
   /(?: (?:to (?:ensure|enable|allow|keep)|so that|in order to|is designed to)|, (?:enabling|ensuring|allowing)) .*/i;
 const CAPTION = /^[A-Z][a-z]+(?: [A-Z][a-z]+){1,2}$|^.{25,200}:$|、.{1,100}[:：]$/;
+/** "The system shall be fast" is non-functional under any heading. */
 const OF_SYSTEM =
   /\b(?:shall|must|should) (?:be|respond|load|scale|perform) (?:\S{1,30} and )?\S{1,30}(?: \S{1,30})?\.?$|は(?:高速|迅速)(?:である|に(?:応答|動作)(?:する|し))(?:こと|なければならない)?。?$/i;
 const FIGURE =
@@ -45,20 +46,20 @@ export const nfrNoFigure: ReviewRule = {
   },
   *check({ documents, say }) {
     for (const { file, language, requirements } of documents) {
-      const isKnown = isKnownLanguage(file.text, language);
+      if (!isKnownLanguage(file.text, language)) continue;
       for (const statement of requirements) {
         const isMeasure = statement.nonFunctional || /^SC/i.test(statement.id ?? "");
         // A caption or a lead-in demands nothing itself.
         if (!statement.id && CAPTION.test(statement.prose[0]?.text ?? "")) continue;
         if (FIGURE.test(statement.text.normalize("NFKC"))) continue;
-        const lines = statement.prose.map(({ line, text }) => ({ line, text: ownWords(text).replace(PURPOSE, "") }));
+        const lines = ownLines(statement).map(({ line, text }) => ({ line, text: text.replace(PURPOSE, "") }));
         const [found] = lines.flatMap(({ line, text }) =>
           DEGREES.flatMap(([quality, example]) => {
             const words = quality.exec(text)?.[0];
-            return words && (isMeasure || isOfSystem(text)) ? { line, words, example } : [];
+            return words && (isMeasure || OF_SYSTEM.test(text)) ? { line, words, example } : [];
           }),
         );
-        if (!found || !isKnown) continue;
+        if (!found) continue;
         yield {
           severity: "P2",
           category: "nfr",
@@ -78,8 +79,3 @@ export const nfrNoFigure: ReviewRule = {
     }
   },
 };
-
-/** "The system shall be fast" is non-functional under any heading. */
-function isOfSystem(text: string): boolean {
-  return OF_SYSTEM.test(text);
-}

@@ -1,6 +1,6 @@
 import { OWN_FORMAT } from "../../../spec/format.js";
-import { scrutinyOf } from "../consistency/scrutiny.js";
 import { nameOf, type ReviewRule, subjectOf } from "../rule.js";
+import { shortAmong } from "../short.js";
 import { jointIn } from "./conjunctions.js";
 import { citeTelling, isBare, isHeldToForm, isUntitled, tellingsOf } from "./told.js";
 
@@ -17,7 +17,7 @@ export const compoundStory: ReviewRule = {
     good: "As a member, I want to renew a loan, so that I can finish the job.",
   },
   *check({ documents, say }) {
-    const isScrutinised = scrutinyOf(documents);
+    const isShort = shortAmong(documents);
     for (const document of documents) {
       for (const { story, means } of tellingsOf(document)) {
         const [isHeld, isLine] = [isHeldToForm(story, document), isBare(story, document)];
@@ -26,7 +26,7 @@ export const compoundStory: ReviewRule = {
         if (!joint || (joint.joins === "things" && !(isHeld && isLine))) continue;
         if (joint.isOutcome && document.format !== OWN_FORMAT) continue;
         // Elsewhere two steps may well make up the one feature, above all where a title names it.
-        const isTwo = joint.isExplicit || (joint.isApart && isScrutinised(document));
+        const isTwo = joint.isExplicit || (joint.isApart && isShort(document));
         if (!isHeld && !(isTwo && isUntitled(story))) continue;
         const { words } = joint;
         yield {

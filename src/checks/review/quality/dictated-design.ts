@@ -1,7 +1,7 @@
 import { cite } from "../../../repo/cite.js";
 import { OWN_FORMAT } from "../../../spec/format.js";
 import { nameOf, type ReviewRule, subjectOf } from "../rule.js";
-import { ownWords } from "../words.js";
+import { ownLines } from "../words.js";
 import { tellingsOf } from "./told.js";
 
 /** Case tells "React" from "react". */
@@ -29,12 +29,10 @@ export const dictatedDesign: ReviewRule = {
     for (const document of documents.filter(({ format }) => format === OWN_FORMAT)) {
       for (const { story, role } of tellingsOf(document)) {
         if (TECHNICAL_ROLE.test(role ?? "")) continue;
-        const [found] = [story, ...story.criteria]
-          .flatMap(({ prose }) => prose)
-          .flatMap(({ line, text }) => {
-            const name = TECHNOLOGY.exec(ownWords(text).replace(/SQL ?(?:injection|インジェクション)/gi, ""))?.[0];
-            return name ? [{ line, name }] : [];
-          });
+        const [found] = [story, ...story.criteria].flatMap(ownLines).flatMap(({ line, text }) => {
+          const name = TECHNOLOGY.exec(text.replace(/SQL ?(?:injection|インジェクション)/gi, ""))?.[0];
+          return name ? [{ line, name }] : [];
+        });
         if (!found) continue;
         yield {
           severity: "P2",

@@ -1,12 +1,12 @@
 import { cite } from "../../../repo/cite.js";
-import type { Document, Prose } from "../../../spec/document.js";
+import { type Document, type Prose, statementsOf } from "../../../spec/document.js";
 import { OWN_FORMAT } from "../../../spec/format.js";
 import { headingsAbove } from "../../../spec/rows.js";
 import { stepOf } from "../../../spec/steps.js";
 import { count, type Say } from "../../../text/locale.js";
 import { clip, uniqueBy } from "../../../text/strings.js";
-import { scrutinyOf } from "../consistency/scrutiny.js";
 import type { Remark, ReviewRule } from "../rule.js";
+import { shortAmong } from "../short.js";
 import { hasOwnTemplates, type Marker, markerIn } from "./markers.js";
 import { stillOpen } from "./still-open.js";
 
@@ -52,9 +52,9 @@ export const placeholder: ReviewRule = {
   },
   *check({ documents, say }) {
     const stubs: [Document, Found][] = [];
-    const isScrutinised = scrutinyOf(documents);
+    const isShort = shortAmong(documents);
     for (const document of documents) {
-      const found = stillOpen(markersIn(document), document, isScrutinised(document));
+      const found = stillOpen(markersIn(document), document, isShort(document));
       // A template that was never filled in is one fault, whatever else it asks to have filled in.
       const blanks = found.filter(({ kind }) => kind === "template");
       if (blanks.length > MOST_SINGLE_REMARKS) yield unfilled(document, blanks, found, say);
@@ -70,9 +70,7 @@ export const placeholder: ReviewRule = {
 };
 
 function markersIn({ rows = [], stories, requirements, file, format }: Document): Found[] {
-  const required = [...stories.flatMap((story) => [story, ...story.criteria]), ...requirements].flatMap(
-    ({ prose }) => prose,
-  );
+  const required = statementsOf({ stories, requirements }).flatMap(({ prose }) => prose);
   const lines = new Set(required.map(({ line }) => line));
   const isInTable = (line: number) => file.lines[line - 1]?.trimStart().startsWith("|");
   // Without an id, a table row or a line with no binding word may be a note that only stands among the requirements.

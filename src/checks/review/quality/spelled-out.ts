@@ -1,4 +1,5 @@
 import type { Document } from "../../../spec/document.js";
+import { remembered } from "../../../text/remembered.js";
 
 /** What a document states exactly somewhere, and so need not repeat beside each loose word. */
 export interface SpelledOut {
@@ -18,16 +19,11 @@ const MESSAGE =
 const TIME = /\d ?(?:ms|s|secs?|seconds?|ミリ秒|秒)(?![a-z])/i;
 const CONTRAST = /\bWCAG\b|\d ?: ?1\b/;
 
-const known = new WeakMap<Document, SpelledOut>();
-
-export function spelledOutIn(document: Document): SpelledOut {
-  const { text, lines } = document.file;
-  const found = known.get(document) ?? {
+export const spelledOutIn = remembered(
+  ({ file: { text, lines } }: Document): SpelledOut => ({
     most: lines.length >= FEWEST_LINES && (text.match(/[`"“”]/g)?.length ?? 0) >= lines.length * MARKS_A_LINE,
     messages: MESSAGE.test(text),
     times: TIME.test(text),
     contrast: CONTRAST.test(text),
-  };
-  known.set(document, found);
-  return found;
-}
+  }),
+);

@@ -4,7 +4,8 @@ import { type Clauses, clausesOf } from "../../../spec/clauses.js";
 import type { Document, Story } from "../../../spec/document.js";
 import { CSV, GHERKIN, OWN_FORMAT } from "../../../spec/format.js";
 import { narrow } from "../../../spec/rows.js";
-import { ownWords } from "../words.js";
+import { remembered } from "../../../text/remembered.js";
+import { ownWords, wordsOf } from "../words.js";
 
 /** A story with its telling taken apart. Code and quoted text are left out. */
 export interface Told extends Clauses {
@@ -14,18 +15,13 @@ export interface Told extends Clauses {
 
 const FREE_PROSE = new Set(["spec-kit", "openspec", GHERKIN]);
 const CAPABILITY_FORMATS = new Set(["kiro", "bmad", ...FREE_PROSE]);
-const known = new WeakMap<Document, readonly Told[]>();
 
-export function tellingsOf(document: Document): readonly Told[] {
-  const tellings =
-    known.get(document) ??
-    document.stories.map((story) => {
-      const text = ownWords(story.prose.map((part) => part.text).join(" "));
-      return { story, text, ...clausesOf(text) };
-    });
-  known.set(document, tellings);
-  return tellings;
-}
+export const tellingsOf = remembered(({ stories }: Document): readonly Told[] =>
+  stories.map((story) => {
+    const text = ownWords(wordsOf(story.prose));
+    return { story, text, ...clausesOf(text) };
+  }),
+);
 
 /** The other formats tell a journey or an obligation in free prose, and have no template to break. */
 export function hasTemplate({ format }: Document): boolean {

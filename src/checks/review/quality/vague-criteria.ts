@@ -2,9 +2,10 @@ import { cite } from "../../../repo/cite.js";
 import { OWN_FORMAT } from "../../../spec/format.js";
 import { nameOf, type ReviewRule, subjectOf } from "../rule.js";
 import { hollowIn } from "../testability/hollow.js";
-import { EXACT, findIn, resultOf, wordsOf } from "../testability/parts.js";
+import { EXACT, findIn, resultOf } from "../testability/parts.js";
 import { SUBJECTIVE } from "../testability/subjective-result.js";
-import { vagueUses } from "./vague-words.js";
+import { wordsOf } from "../words.js";
+import { vagueUses } from "./vague-uses.js";
 
 export const vagueCriteria: ReviewRule = {
   name: "vague-criteria",

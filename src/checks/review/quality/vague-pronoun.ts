@@ -1,6 +1,6 @@
 import { cite } from "../../../repo/cite.js";
 import { nameOf, type ReviewRule, subjectOf } from "../rule.js";
-import { ownWords } from "../words.js";
+import { ownLines } from "../words.js";
 
 /** The "it" of "it is possible to" stands for nothing. */
 const PRONOUN =
@@ -27,8 +27,8 @@ export const vaguePronoun: ReviewRule = {
   *check({ documents, say }) {
     for (const { file, stories, requirements } of documents) {
       for (const item of [...stories.flatMap(({ criteria }) => criteria), ...requirements]) {
-        for (const { line, text } of item.prose) {
-          const pronoun = [...ownWords(text).matchAll(PRONOUN)].find(hasRivals)?.[0];
+        for (const { line, text } of ownLines(item)) {
+          const pronoun = [...text.matchAll(PRONOUN)].find(hasRivals)?.[0];
           if (!pronoun) continue;
           yield {
             severity: "P2",

@@ -4,7 +4,7 @@ import { stepOf } from "../../../spec/steps.js";
 import { hollowIn } from "../testability/hollow.js";
 import { ownWords } from "../words.js";
 import type { SpelledOut } from "./spelled-out.js";
-import { type VagueUse, vagueUses } from "./vague-words.js";
+import { type VagueUse, vagueUses } from "./vague-uses.js";
 
 interface Placed extends VagueUse {
   readonly before: string;

@@ -5,8 +5,8 @@ import type { Say } from "../../../text/locale.js";
 import { byText, groupBy, uniqueBy } from "../../../text/strings.js";
 import { nameOf, type Remark, type ReviewRule, subjectOf } from "../rule.js";
 import { spelledOutIn } from "./spelled-out.js";
+import { advice, type VagueUse, vagueUses } from "./vague-uses.js";
 import { inRule, inSummary, inWish } from "./vague-weight.js";
-import { advice, type VagueUse, vagueUses } from "./vague-words.js";
 
 const TOO_MANY_IN_STORY = 3;
 const TOO_MANY_IN_DOCUMENT = 5;

@@ -2,8 +2,8 @@ import { cite } from "../../../repo/cite.js";
 import type { Document, Statement, Story } from "../../../spec/document.js";
 import { GHERKIN, OWN_FORMAT } from "../../../spec/format.js";
 import { stepOf } from "../../../spec/steps.js";
-import { nameOf, nameOfCriterion, type ReviewRule, subjectOf, type Words } from "../rule.js";
-import { ownWords } from "../words.js";
+import { nameOf, nameOfCriterion, type ReviewRule, subjectOf, subjectOfCriterion, type Words } from "../rule.js";
+import { ownWords, wordsOf } from "../words.js";
 
 const TRIGGER = /^(?:WHEN|IF|WHILE|WHERE|THEN)\b/i;
 const WHEN_THEN = /^(?:WHEN|IF)\b.{1,500}\bTHEN\b/;
@@ -73,7 +73,7 @@ export const earsForm: ReviewRule = {
           fix: say(...fault.fix),
           evidence: [cite(document.file, item.line)],
           return_phase: 4,
-          subject: story ? `${subjectOf(story)}: ${item.text}` : subjectOf(item),
+          subject: story ? subjectOfCriterion(story, item) : subjectOf(item),
         };
       }
     }
@@ -114,7 +114,7 @@ function isMost<T>(items: readonly T[], holds: (item: T) => boolean): boolean {
 }
 
 function sentenceOf({ prose }: Statement): string {
-  return ownWords(prose.map(({ text }) => text).join(" ")).replace(/^\d[\d.]{0,8} /, "");
+  return ownWords(wordsOf(prose)).replace(/^\d[\d.]{0,8} /, "");
 }
 
 function faultIn(text: string): Fault | undefined {

@@ -1,5 +1,6 @@
 import type { Prose } from "../../../spec/document.js";
-import { EXACT, findIn, wordsOf } from "./parts.js";
+import { wordsOf } from "../words.js";
+import { EXACT, findIn } from "./parts.js";
 
 const WELL =
   "(?:correctly|properly|appropriately|as (?:expected|intended|designed)|normally|well|fine|nicely|smoothly)";

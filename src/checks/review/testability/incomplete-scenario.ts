@@ -3,23 +3,18 @@ import type { Criterion } from "../../../spec/document.js";
 import { GHERKIN, OWN_FORMAT } from "../../../spec/format.js";
 import { narrow } from "../../../spec/rows.js";
 import { stepOf, THEN, WHEN } from "../../../spec/steps.js";
-import { nameOfCriterion, type ReviewRule, subjectOf } from "../rule.js";
+import { nameOfCriterion, type ReviewRule, subjectOfCriterion, type Words } from "../rule.js";
 
-const FIXES = {
-  Given: {
-    en: "Add a Given step with the state that the test starts from.",
-    ja: "テストの前提となる状態を Given に書いてください。",
-  },
-  When: {
-    en: "Add a When step that names the action or event.",
-    ja: "きっかけとなる操作や出来事を When に書いてください。",
-  },
-  Then: {
-    en: "Add a Then step with a result that a test can observe.",
-    ja: "テストで確認できる結果を Then に書いてください。",
-  },
+type Keyword = "Given" | "When" | "Then";
+
+const FIXES: Record<Keyword, Words> = {
+  Given: [
+    "Add a Given step with the state that the test starts from.",
+    "テストの前提となる状態を Given に書いてください。",
+  ],
+  When: ["Add a When step that names the action or event.", "きっかけとなる操作や出来事を When に書いてください。"],
+  Then: ["Add a Then step with a result that a test can observe.", "テストで確認できる結果を Then に書いてください。"],
 };
-type Step = keyof typeof FIXES;
 
 export const incompleteScenario: ReviewRule = {
   name: "incomplete-scenario",
@@ -53,10 +48,10 @@ export const incompleteScenario: ReviewRule = {
               `${name} has no ${missing.join(" and no ")}.`,
               `${name}に ${missing.join(" と ")} がありません。`,
             ),
-            fix: missing.map((step) => say(FIXES[step].en, FIXES[step].ja)).join(say(" ", "")),
+            fix: missing.map((step) => say(...FIXES[step])).join(say(" ", "")),
             evidence: [cite(file, criterion.line)],
             return_phase: 4,
-            subject: `${subjectOf(story)}: ${criterion.text}`,
+            subject: subjectOfCriterion(story, criterion),
           };
         }
       }
@@ -70,7 +65,7 @@ function endsWithAnd({ prose }: Criterion): boolean {
 }
 
 /** A background may be the Given, and a state may be checked with no When. */
-function missingInGherkin({ prose }: Criterion): Step[] {
+function missingInGherkin({ prose }: Criterion): Keyword[] {
   if (prose.length === 0) return ["When", "Then"];
   const mayBeResult = prose.some(
     ({ step, text }) => step === undefined || step === "then" || /\b(?:should|must)\b/i.test(text),
@@ -85,7 +80,7 @@ function isOnlySteps(lines: readonly string[]): boolean {
   return lines.length === 1 || steps.every((line) => stepOf(line) && !tellsResult(line));
 }
 
-function missingSteps(criterion: Criterion, isStrict: boolean): Step[] {
+function missingSteps(criterion: Criterion, isStrict: boolean): Keyword[] {
   const lines = criterion.prose.map(({ text }) => narrow(text)).filter(Boolean);
   if (!isStrict && !isOnlySteps(lines)) return [];
   const steps = lines.map((line) => stepOf(line) ?? stepOf(line.replace(/^[^:]{1,80}: ?/, "")));

@@ -1,7 +1,8 @@
 import { cite } from "../../../repo/cite.js";
 import { OWN_FORMAT } from "../../../spec/format.js";
 import { nameOf, type ReviewRule, subjectOf } from "../rule.js";
-import { EXACT, findIn, setupOf, wordsOf } from "./parts.js";
+import { wordsOf } from "../words.js";
+import { EXACT, findIn, setupOf } from "./parts.js";
 
 /** "An invalid email address" is easy to think of. "Invalid data" is not. */
 const ANY_INPUT =

@@ -1,8 +1,7 @@
 import type { Criterion, Prose, Statement } from "../../../spec/document.js";
 import { GHERKIN } from "../../../spec/format.js";
 import { stepOf, THEN, WHEN } from "../../../spec/steps.js";
-import { outcomeOf } from "../rule.js";
-import { ownWords } from "../words.js";
+import { ownLines } from "../words.js";
 
 const RESULT = new RegExp(String.raw`${THEN.source}|\bshall\b`, "i");
 const GIVEN = /\bgiven\b:? ?|前提(?:条件)?[: ] ?/i;
@@ -12,8 +11,9 @@ const WHEN_OR_THEN = new RegExp(`${WHEN.source}|${THEN.source}`, "i");
 /** A figure, a quoted text or code: something exact to compare with. */
 export const EXACT = /[\d…]/;
 
-function ownLines({ prose }: Statement): Prose[] {
-  return prose.map(({ line, text }) => ({ line, text: ownWords(text) }));
+/** A Gherkin scenario with only its Then steps, and those that carry them on, as its prose. */
+function outcomeOf(scenario: Statement): Statement {
+  return { ...scenario, prose: scenario.prose.filter(({ step }) => step === "then") };
 }
 
 /** What follows Then or "shall". A criterion without either is all result. */
@@ -49,10 +49,6 @@ export function givenOf(criterion: Criterion): Prose[] {
 /** The Given and the When. */
 export function setupOf(criterion: Criterion): Prose[] {
   return between(criterion, GIVEN_OR_WHEN, THEN);
-}
-
-export function wordsOf(part: readonly Prose[]): string {
-  return part.map(({ text }) => text).join(" ");
 }
 
 export function findIn(part: readonly Prose[], pattern: RegExp): { line: number; words: string } | undefined {

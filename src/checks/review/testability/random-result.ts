@@ -1,7 +1,8 @@
 import { cite } from "../../../repo/cite.js";
 import { OWN_FORMAT } from "../../../spec/format.js";
-import { nameOfCriterion, type ReviewRule, subjectOf } from "../rule.js";
-import { EXACT, findIn, resultOf, wordsOf } from "./parts.js";
+import { nameOfCriterion, type ReviewRule, subjectOfCriterion } from "../rule.js";
+import { wordsOf } from "../words.js";
+import { EXACT, findIn, resultOf } from "./parts.js";
 
 const HEDGE =
   /(?<!\([^()]{0,80})\b(?:sometimes|usually|probably|hopefully|most of the time|in most cases|more often than not|may or may not)\b|たぶん|おそらく|たいてい|大抵|かもしれない|(?:こと|場合)[がも]ある(?=。?$)/i;
@@ -48,7 +49,7 @@ export const randomResult: ReviewRule = {
             ),
             evidence: [cite(file, found.line, found.words)],
             return_phase: 4,
-            subject: `${subjectOf(story)}: ${criterion.text}`,
+            subject: subjectOfCriterion(story, criterion),
           };
         }
       }

@@ -1,8 +1,9 @@
 import type { Severity } from "../../../reduce/shapes.js";
 import { cite } from "../../../repo/cite.js";
 import { OWN_FORMAT } from "../../../spec/format.js";
-import { nameOfCriterion, type ReviewRule, subjectOf } from "../rule.js";
-import { findIn, resultOf, wordsOf } from "./parts.js";
+import { nameOfCriterion, type ReviewRule, subjectOfCriterion } from "../rule.js";
+import { wordsOf } from "../words.js";
+import { EXACT, findIn, resultOf } from "./parts.js";
 
 const DEGREE = "(?:(?:very|more|really|visually|aesthetically) )?";
 const TASTE =
@@ -60,7 +61,7 @@ export const subjectiveResult: ReviewRule = {
             ),
             evidence: [cite(file, found.line, found.words)],
             return_phase: 4,
-            subject: `${subjectOf(story)}: ${criterion.text}`,
+            subject: subjectOfCriterion(story, criterion),
           };
         }
       }
@@ -78,7 +79,7 @@ function isSettled(result: string, words: string): boolean {
 function grade(result: string, words: string, format: string): Severity {
   // A Japanese character says about as much as three letters.
   const room = format !== OWN_FORMAT && /[ぁ-ヿ]/.test(result) ? 25 : 50;
-  const hasMore = /[\d…]/.test(result) || result.length - words.length > room;
+  const hasMore = EXACT.test(result) || result.length - words.length > room;
   if (hasMore) return "P2";
   if (format === OWN_FORMAT) return "P0";
   if (/^[a-z]/i.test(words) && !NO_MORE.test(result.slice(result.indexOf(words) + words.length))) return "P2";

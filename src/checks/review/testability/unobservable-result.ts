@@ -3,7 +3,7 @@ import type { Statement } from "../../../spec/document.js";
 import { GHERKIN, OWN_FORMAT } from "../../../spec/format.js";
 import type { Say } from "../../../text/locale.js";
 import { spelledOutIn } from "../quality/spelled-out.js";
-import { nameOf, nameOfCriterion, type Remark, type ReviewRule, subjectOf } from "../rule.js";
+import { nameOf, nameOfCriterion, type Remark, type ReviewRule, subjectOfCriterion } from "../rule.js";
 import { type Hollow, hollowIn, isPlainEnough } from "./hollow.js";
 import { resultOf } from "./parts.js";
 
@@ -38,7 +38,7 @@ export const unobservableResult: ReviewRule = {
           yield {
             ...remark(file, nameOfCriterion(story, criterion, say), found, say),
             severity: found.isAll && format === OWN_FORMAT ? "P0" : "P2",
-            subject: `${subjectOf(story)}: ${criterion.text}`,
+            subject: subjectOfCriterion(story, criterion),
           };
         }
       }

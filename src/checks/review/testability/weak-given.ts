@@ -1,7 +1,8 @@
 import { cite } from "../../../repo/cite.js";
 import { OWN_FORMAT } from "../../../spec/format.js";
-import { nameOfCriterion, type ReviewRule, subjectOf } from "../rule.js";
-import { EXACT, findIn, givenOf, wordsOf } from "./parts.js";
+import { nameOfCriterion, type ReviewRule, subjectOfCriterion } from "../rule.js";
+import { wordsOf } from "../words.js";
+import { EXACT, findIn, givenOf } from "./parts.js";
 
 const UNREPEATABLE =
   /\b(?:some|certain|normal|typical|usual|unusual|special|random|unknown|the right) (?:state|conditions?|circumstances|situations?)\b|\b(?:heavy|high|peak) (?:load|traffic)\b|\bsome data\b|\bat some point\b|\bfor a (?:while|long time)\b|\bsomething (?:has )?(?:goes|went|gone|is) wrong\b|(?:何らか|なんらか|特定|一定)の(?:状態|条件|状況)|(?:何らかの|なんらかの|適当な)データ|^ある(?:状態|条件|状況)|高負荷|しばらく|長時間|たまたま/i;
@@ -47,7 +48,7 @@ export const weakGiven: ReviewRule = {
             ),
             evidence: [cite(file, found.line, words)],
             return_phase: 4,
-            subject: `${subjectOf(story)}: ${criterion.text}`,
+            subject: subjectOfCriterion(story, criterion),
           };
         }
       }

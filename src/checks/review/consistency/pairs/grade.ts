@@ -55,7 +55,7 @@ export function gradeOf(a: Saying, b: Saying, relation: Relation, closeness?: Cl
     if (areUnderOtherIds(a, b)) return undefined;
     if (!isSame) return "P2";
     // In a long spec each heading has a subject of its own, and may say the same of it as the last one did.
-    if (!b.isScrutinised && !areSideBySide(a, b)) return undefined;
+    if (!b.isShort && !areSideBySide(a, b)) return undefined;
     if (a.kind !== b.kind || (a.item.id === null) !== (b.item.id === null) || a.terms.length < 2) return undefined;
     return isAnchored(a, b) && isInOrder(a, b) ? "P1" : "P2";
   }
@@ -121,7 +121,7 @@ function isFlat(a: Saying, b: Saying, { about, zone }: Clash, isExact: boolean):
 }
 
 function gradeClash(a: Saying, b: Saying, { clash, isExact, isAlone }: Extract<Relation, { is: "clash" }>) {
-  if (!b.isScrutinised && !isFlat(a, b, clash, isExact)) return undefined;
+  if (!b.isShort && !isFlat(a, b, clash, isExact)) return undefined;
   // A guest and a member may each have a story for the same thing.
   if (clash.zone === "condition" && clash.about === "denial" && a.kind === "story") return undefined;
   // "500 users at 12 months" and "2,000 at 24": one figure may be the condition of the other.
@@ -164,7 +164,7 @@ function gradeStories(a: Saying, b: Saying, isSame: boolean): Severity | undefin
   if (!isOwn && hasSameId(a, b) && !areSideBySide(a, b)) return undefined;
   if (a.document === b.document) {
     if (isSame && isCopy) return isOwn ? "P1" : gradeCopy(a, b, kept > 0);
-    if (isSame && !b.isScrutinised) return undefined;
+    if (isSame && !b.isShort) return undefined;
     return isCopy || areWordedAlike(ours, theirs) || (isSame && a.terms.length > 1 && a.item.text !== a.story?.title)
       ? "P2"
       : undefined;
@@ -178,13 +178,13 @@ function gradeStories(a: Saying, b: Saying, isSame: boolean): Severity | undefin
   if (isSummary || !isSame || !isCopy || (ours.size === 0 && a.document.format !== b.document.format)) return undefined;
   if (a.feature === b.feature) return "P1";
   // Each spec's folder is whole in itself, and so rightly repeats another's rule.
-  return b.isScrutinised || dirname(a.document.path) === dirname(b.document.path) ? "P2" : undefined;
+  return b.isShort || dirname(a.document.path) === dirname(b.document.path) ? "P2" : undefined;
 }
 
 /** Under another heading or title, a copy may be listed again for a phase, or be about another subject. */
 function gradeCopy(a: Saying, b: Saying, hasCriteria: boolean): Severity | undefined {
   const [isBeside, hasId] = [areSideBySide(a, b), b.item.id !== null];
-  if (b.isScrutinised) return hasCriteria || isBeside || hasId || b.document.format === "plain" ? "P1" : "P2";
+  if (b.isShort) return hasCriteria || isBeside || hasId || b.document.format === "plain" ? "P1" : "P2";
   if (isBeside || (hasCriteria && hasId))
     return fold(a.story?.title ?? "") === fold(b.story?.title ?? "") ? "P1" : "P2";
   return hasCriteria || hasId ? "P2" : undefined;

@@ -1,4 +1,5 @@
 import type { Document } from "../../../../spec/document.js";
+import { remembered } from "../../../../text/remembered.js";
 import { fold, groupBy, uniqueBy } from "../../../../text/strings.js";
 import type { Link } from "./clusters.js";
 import { CLOSE, gradeOf } from "./grade.js";
@@ -13,14 +14,10 @@ const NEAREST = 3;
 /** More figures than this in the same words are a table of cases. */
 const MAX_VARIANTS = 3;
 
-const known = new WeakMap<readonly Document[], readonly Link[]>();
-
 /** Three rules read the links, which are found once. */
-export function linksOf(documents: readonly Document[]): readonly Link[] {
-  const links = known.get(documents) ?? withoutHabits(findLinks(sayingsOf(documents)));
-  known.set(documents, links);
-  return links;
-}
+export const linksOf = remembered((documents: readonly Document[]): readonly Link[] =>
+  withoutHabits(findLinks(sayingsOf(documents))),
+);
 
 function findLinks(all: readonly Saying[]): Link[] {
   const sayings = all.filter(({ terms }) => terms.length > 0);

@@ -3,8 +3,8 @@ import { clausesOf } from "../../../../spec/clauses.js";
 import type { Criterion, Document, Statement, Story } from "../../../../spec/document.js";
 import { GHERKIN } from "../../../../spec/format.js";
 import { stepOf } from "../../../../spec/steps.js";
-import { voidIn } from "../../completeness/shelved.js";
-import { scrutinyOf } from "../scrutiny.js";
+import { voidIn } from "../../shelved.js";
+import { shortAmong } from "../../short.js";
 import { FRAME } from "./lexicon.js";
 import { DENIAL, NUMBER, type Token, tokensOf, type Zone } from "./tokens.js";
 
@@ -16,8 +16,8 @@ export interface Saying {
   readonly story: Story | undefined;
   readonly document: Document;
   readonly feature: string;
-  /** Whether a likeness short of a copy is worth a remark in its document. */
-  readonly isScrutinised: boolean;
+  /** Its document counts as short, so that a mere likeness is worth a remark. */
+  readonly isShort: boolean;
   /** Its place among all. */
   readonly order: number;
   /** A scenario's name, which is no part of what it asks. */
@@ -41,9 +41,9 @@ const MAX_KEPT = 2000;
 
 export function sayingsOf(documents: readonly Document[]): Saying[] {
   const sayings: Saying[] = [];
-  const scrutinises = scrutinyOf(documents);
+  const isShort = shortAmong(documents);
   for (const document of documents) {
-    const [feature, isScrutinised] = [featureOf(document.path), scrutinises(document)];
+    const feature = featureOf(document.path);
     const add = (kind: Saying["kind"], item: Statement, story: Story | undefined, passages: Passage[], title = "") => {
       const tokens = sayings.length < MAX_KEPT ? tokensIn({ passages }) : undefined;
       const asked = tokens ?? tokensIn({ passages: passages.filter(([, zone]) => isAsked(zone)) });
@@ -54,7 +54,7 @@ export function sayingsOf(documents: readonly Document[]): Saying[] {
         story,
         document,
         feature,
-        isScrutinised,
+        isShort: isShort(document),
         order: sayings.length,
         title,
         passages,

@@ -1,5 +1,6 @@
 import type { Document } from "../../../../spec/document.js";
 import { isItem, type Row } from "../../../../spec/rows.js";
+import { remembered } from "../../../../text/remembered.js";
 import type { Saying } from "./sayings.js";
 
 /** A heading that names one of several offers, stages or platforms, each of which has figures of its own. */
@@ -7,8 +8,6 @@ const VARIANT =
   /\b(?:plans?|tiers?|editions?|free|premium|pro|enterprise|phase|mvp|v\d|year \d|staging|production|mobile|desktop|ios|android)\b|プラン|フェーズ|無料|有料/i;
 
 export type Placed = Pick<Saying, "document" | "item">;
-
-const known = new WeakMap<Document, ReadonlyMap<number, Row | undefined>>();
 
 /** Whether the two stand under one heading, lead-in or outer list item. */
 export function areSideBySide(a: Placed, b: Placed): boolean {
@@ -21,13 +20,11 @@ export function areOfVariants(a: Saying, b: Saying): boolean {
 }
 
 function leadOf({ document, item }: Placed): Row | undefined {
-  const leads = known.get(document) ?? leadsIn(document);
-  known.set(document, leads);
-  return leads.get(item.line);
+  return leadsIn(document).get(item.line);
 }
 
 /** For each line, the row that introduces it. */
-function leadsIn({ rows = [], file }: Document): Map<number, Row | undefined> {
+const leadsIn = remembered(({ rows = [], file }: Document): ReadonlyMap<number, Row | undefined> => {
   // A list that is indented too little to nest in markdown still nests to the eye.
   const depthOf = ({ line, level }: Row) => level + (/^\s{2,}[-*+] /.test(file.lines[line - 1] ?? "") ? 0.5 : 0);
   const leads = new Map<number, Row | undefined>();
@@ -48,4 +45,4 @@ function leadsIn({ rows = [], file }: Document): Map<number, Row | undefined> {
     if (isLead) lead = row;
   }
   return leads;
-}
+});

@@ -1,4 +1,4 @@
-import type { Document, Statement, Story } from "../../../spec/document.js";
+import type { Document, Statement, Story } from "../../spec/document.js";
 
 const GONE =
   "removed|deleted|deprecated|withdrawn|dropped|superseded|merged|moved|absorbed|archived|cancell?ed|obsolete|replaced|deferred|postponed|descoped";
