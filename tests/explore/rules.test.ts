@@ -108,3 +108,14 @@ it("keeps kinds and keys the same in Japanese", async () => {
 it("suggests the nearest rule for a misspelt one", async () => {
   await expect(explore({}, "manifest")).rejects.toThrow('Did you mean "manifests"?');
 });
+
+it.each([
+  ["a.py", "# Serves /api/*\nMAX_ITEMS = 5"],
+  ["a.py", '"""\nReads data/*.csv\n"""\nMAX_ITEMS = 5'],
+  ["a.py", "MAX_ITEMS = 5  # not MAX_ITEMS = 9\nMAX_PAGES = 100 // 4"],
+  ["a.rb", "GLOB = %w[lib/*.rb]\nMAX_ITEMS = 5"],
+  ["a.php", "<?php\n# Serves /api/*\nconst MAX_ITEMS = 5;"],
+  ["a.ts", "const all = `/api/*`;\nconst MAX_ITEMS = 5; /* MAX_ITEMS = 9 */"],
+])("tells limits from comments by the language of %s: %j", async (path, text) => {
+  expect((await explore({ [path]: text }, "limits")).values("rule")).toEqual({ MAX_ITEMS: "max: 5" });
+});

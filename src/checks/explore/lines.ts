@@ -68,7 +68,15 @@ export function lineFinder(text: string): (offset: number) => number {
 
 /** Blanks C-style comments, and leaves alone what only looks like one inside a string. */
 export function blankComments(text: string): string {
-  return text.replace(/"(?:[^"\\\n]|\\.){0,2000}"|'[^'\n]{0,2000}'|\/\/.*|\/\*[\s\S]*?(?:\*\/|$)/g, (match) =>
-    match.startsWith("/") ? blank(match, /.+/g) : match,
+  return text.replace(
+    /"(?:[^"\\\n]|\\.){0,2000}"|'[^'\n]{0,2000}'|`[^`\n]{0,2000}`|\/\/.*|\/\*[\s\S]*?(?:\*\/|$)/g,
+    (match) => (match.startsWith("/") ? blank(match, /.+/g) : match),
+  );
+}
+
+/** The same for Python and Ruby, where `//` divides and `/*` starts nothing. */
+export function blankHashComments(text: string): string {
+  return text.replace(/"(?:[^"\\\n]|\\.){0,2000}"|'[^'\n]{0,2000}'|#.*/g, (match) =>
+    match.startsWith("#") ? blank(match, /.+/g) : match,
   );
 }

@@ -3,7 +3,7 @@ import type { FactDraft } from "../../../reduce/shapes.js";
 import { cite, type SourceFile } from "../../../repo/cite.js";
 import { allMatches } from "../../../text/strings.js";
 import { type Found, fact } from "../facts.js";
-import { blankComments } from "../lines.js";
+import { blank, blankComments, blankHashComments } from "../lines.js";
 import type { Survey } from "../survey.js";
 
 const SOURCE = /\.(?:[cm]?[jt]sx?|py|go|java|kt|rb|php|cs|prisma)$/;
@@ -30,9 +30,9 @@ export function find(survey: Survey): Found {
 }
 
 function limitsIn(file: SourceFile): FactDraft[] {
-  const lines = blankComments(file.text)
+  const lines = withoutComments(file)
     .split("\n")
-    .map((line) => (line.length > 1000 || /^\s*#/.test(line) ? "" : line));
+    .map((line) => (line.length > 1000 ? "" : line));
   const facts: FactDraft[] = [];
   let owner = posix.basename(file.path).replace(/\..*/, "");
   let field: string | undefined;
@@ -63,4 +63,9 @@ function limitsIn(file: SourceFile): FactDraft[] {
     }
   }
   return facts;
+}
+
+function withoutComments({ path, text }: SourceFile): string {
+  // PHP has both kinds.
+  return /\.(?:py|rb)$/.test(path) ? blankHashComments(text) : blankComments(blank(text, /^[ \t]*#.*/gm));
 }
