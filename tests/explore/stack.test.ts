@@ -1,4 +1,8 @@
 import { expect, it } from "vitest";
+import { find as findUncovered } from "../../src/checks/explore/rules/uncovered.js";
+import { Shared, Survey } from "../../src/checks/explore/survey.js";
+import { Repo } from "../../src/repo/repo.js";
+import { sayIn } from "../../src/text/locale.js";
 import { cliIn } from "../support/cli.js";
 import { project } from "../support/project.js";
 import { explore } from "./support.js";
@@ -108,6 +112,41 @@ it("names the frameworks and the substantial languages that no rule reads", asyn
     "uncovered",
   );
   expect(found.keys("uncovered")).toEqual(["Echo", "Koa", "Sequelize"]);
+});
+
+it("stops naming a framework or a language for just what a rule says that it reads", () => {
+  const root = project({
+    "package.json": { dependencies: { koa: "2", next: "15" } },
+    "main.rs": "fn main() {}",
+  });
+  const named = (covered) =>
+    findUncovered(new Survey(new Shared(new Repo(root), sayIn("en"))), covered).facts.map(
+      ({ key, value }) => `${key}: ${value}`,
+    );
+  expect(named([])).toEqual([
+    "Rust: no rule reads this language's code",
+    "Koa: no rule reads its routes",
+    "Next.js: no rule reads its routes",
+    "Next.js: no rule reads its pages",
+  ]);
+  expect(named(["Rust code", "Koa routes", "Next.js pages"])).toEqual(["Next.js: no rule reads its routes"]);
+});
+
+it("does not name the frameworks that the packaged rules read", async () => {
+  const npm = "express fastify hono @nestjs/core next @sveltejs/kit react-router @tanstack/react-router vue-router";
+  const names = `${npm} nuxt @prisma/client typeorm drizzle-orm mongoose`.split(" ");
+  const found = await explore(
+    {
+      "package.json": { dependencies: Object.fromEntries(names.map((name) => [name, "1"])) },
+      "requirements.txt": "fastapi\nflask\ndjango\nsqlalchemy\nsqlmodel",
+      "go.mod": "require github.com/gin-gonic/gin v1.0.0\nrequire gorm.io/gorm v1.0.0",
+      "build.gradle": 'implementation "a:spring-boot-starter-web"\nimplementation "a:spring-boot-starter-data-jpa"',
+      Gemfile: 'gem "rails"',
+      "composer.json": { require: { "laravel/framework": "11" } },
+    },
+    "uncovered",
+  );
+  expect(found.values("uncovered")).toEqual({ Nuxt: "no rule reads its routes" });
 });
 
 it("finds services and queues in packages, settings, compose files and code", async () => {
