@@ -47,6 +47,12 @@ export function entityFacts(entities: readonly Entity[], say: Say): FactDraft[] 
   ]);
 }
 
+/** A bound, if it is a plain number. */
+export function bound(name: Check["name"], text: string | undefined, evidence: Evidence): Check[] {
+  const value = text?.replaceAll("_", "");
+  return value && /^-?\d+(?:\.\d+)?$/.test(value) ? [{ name, value, evidence }] : [];
+}
+
 /** An enum. */
 export function stateFact(name: string, values: readonly string[], evidence: Evidence, say: Say): FactDraft {
   return fact("state", name, listed(values, say), evidence);

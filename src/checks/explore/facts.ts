@@ -37,7 +37,7 @@ export function mergeFacts(facts: readonly FactDraft[]): FactDraft[] {
     .map(([, same]) => {
       const valued = same.filter(({ value }) => value !== "");
       const values = [...groupBy(valued, ({ value }) => value)];
-      const places = (group: FactDraft[]) => [...new Set(group.map(folderOf))];
+      const places = (group: FactDraft[]) => [...new Set(group.map(citedFolder))];
       const isSpread = values.length > 1 && places(valued).length > 1;
       const value = values
         .map(([text, group]) => (isSpread ? `${text} (${listSome(places(group), 3, (n) => ` +${n}`)})` : text))
@@ -56,6 +56,6 @@ export function mergeFacts(facts: readonly FactDraft[]): FactDraft[] {
     });
 }
 
-function folderOf({ evidence }: FactDraft): string {
+function citedFolder({ evidence }: FactDraft): string {
   return posix.dirname(evidence[0]?.path ?? "");
 }

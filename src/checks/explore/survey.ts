@@ -1,10 +1,10 @@
-import { posix } from "node:path";
 import type { SourceFile } from "../../repo/cite.js";
 import { digestOf } from "../../repo/digests.js";
+import { folderOf } from "../../repo/paths.js";
 import type { Repo } from "../../repo/repo.js";
 import { productFiles } from "../../repo/scope.js";
 import type { Say } from "../../text/locale.js";
-import { matchesIn, type Read, Reading } from "./cache/reading.js";
+import { capturesIn, type Read, Reading } from "./cache/reading.js";
 import type { ScriptCache } from "./cache/scripts.js";
 import { readManifests } from "./manifests/index.js";
 import type { Manifest } from "./manifests/manifest.js";
@@ -105,7 +105,7 @@ export class Survey {
   matches(pattern: RegExp, sought: RegExp): Map<string, string[]> {
     const found = new Map<string, string[]>();
     for (const { path, text } of this.#search(pattern)) {
-      const matches = matchesIn(text, sought);
+      const matches = capturesIn(text, sought);
       if (matches.length > 0) found.set(path, matches);
     }
     this.reading.searched(pattern, sought, found);
@@ -131,6 +131,6 @@ export class Survey {
   workspacesWith(name: string): string[] {
     return this.manifests
       .filter(({ ecosystem, dependencies }) => ecosystem === "npm" && dependencies.some((one) => one.name === name))
-      .map(({ file }) => file.path.slice(0, -posix.basename(file.path).length));
+      .map(({ file }) => folderOf(file.path));
   }
 }

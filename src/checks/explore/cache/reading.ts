@@ -72,7 +72,7 @@ export class Reading {
 }
 
 /** Of each match, its first group, or the whole if there is none. */
-export function matchesIn(text: string, pattern: RegExp): string[] {
+export function capturesIn(text: string, pattern: RegExp): string[] {
   return Array.from(text.matchAll(pattern), (match) => match[1] ?? match[0]);
 }
 
@@ -86,7 +86,7 @@ export function stillHolds({ files, searches }: Read, changed: ReadonlySet<strin
       const text = repo.read(path)?.text;
       if (text === undefined) return false;
       if (!search.matches) return text.search(pattern) < 0;
-      const now = matchesIn(text, pattern);
+      const now = capturesIn(text, pattern);
       return before.get(path) === (now.length > 0 ? hashOf(now) : undefined);
     });
   });

@@ -72,3 +72,8 @@ export function roundsOf(node: Expr): Expr[][] {
   if (node.type === "object") return node.entries.map(({ key = OTHER, value }) => [key, value]);
   return node.type === "array" ? node.parts.map((part) => [part]) : [[OTHER]];
 }
+
+/** A part of a path. `nil` and `null` are an empty one. */
+export function segmentOf(node: Expr | undefined): string | undefined {
+  return node?.type === "literal" && node.text === "null" ? "" : literalOf(node);
+}

@@ -1,6 +1,7 @@
 import type { Evidence, FactDraft } from "../../../reduce/shapes.js";
 import type { SourceFile } from "../../../repo/cite.js";
 import type { Say } from "../../../text/locale.js";
+import { finishes } from "../budget.js";
 import type { Found } from "../facts.js";
 import { askPaths, askPrefixes, endpoint, type Place, wheres } from "../routes.js";
 
@@ -43,12 +44,7 @@ export class RouteList {
 
   attempt(file: SourceFile, read: () => void): void {
     this.#steps = 0;
-    try {
-      read();
-    } catch (error) {
-      if (!(error instanceof RangeError)) throw error;
-      this.#unfinished.push(file.path);
-    }
+    if (!finishes(read)) this.#unfinished.push(file.path);
   }
 
   found(framework: string, say: Say): Found {

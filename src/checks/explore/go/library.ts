@@ -1,3 +1,4 @@
+import { MAX_TEXT } from "../budget.js";
 import { MAX_ITEMS } from "../trace/builtins.js";
 import { force, is, type Native, native, UNKNOWN, type Value } from "../trace/values.js";
 
@@ -37,7 +38,9 @@ function pairsOf(value: Value): Value {
 function ofTexts(compute: (texts: string[]) => Value): Native {
   return native((args) => {
     const texts = args.map(force);
-    return texts.every((one) => typeof one === "string") && texts.join("").length < 2000 ? compute(texts) : UNKNOWN;
+    return texts.every((one) => typeof one === "string") && texts.join("").length <= MAX_TEXT
+      ? compute(texts)
+      : UNKNOWN;
   });
 }
 

@@ -1,11 +1,8 @@
 import type { Node } from "@vscode/tree-sitter-wasm";
-import { annotationOf, childrenOf, lineOf } from "../syntax/nodes.js";
-import { type Binding, type Call, type Class, type Entry, type Expr, OTHER } from "../syntax/syntax.js";
+import { annotationOf, call, childrenOf, lineOf, name, text } from "../syntax/nodes.js";
+import { type Binding, type Class, type Entry, type Expr, OTHER } from "../syntax/syntax.js";
 
 /** The parts of Go that hold no expressions: names, signatures and types. */
-
-export const name = (text: string): Expr => ({ type: "name", name: text });
-export const text = (value: string): Expr => ({ type: "text", text: value });
 
 export function fields(node: Node, key: string): Node[] {
   return node.childrenForFieldName(key).filter((child): child is Node => child?.isNamed === true);
@@ -18,10 +15,6 @@ export function stringOf(node: Node | null): string {
 
 export function bindingOf(node: Node, path: string[] = [], type?: Node | null): Binding {
   return { name: node.text, path, line: lineOf(node), annotation: annotationOf(type) };
-}
-
-export function call(callee: Expr, args: Expr[], at: Node): Call {
-  return { type: "call", callee, args, isNew: false, line: lineOf(at) };
 }
 
 /** What a function returns is at least of its declared type, which is all that an injector's stub tells. */

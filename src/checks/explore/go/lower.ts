@@ -1,18 +1,7 @@
 import type { Node } from "@vscode/tree-sitter-wasm";
-import { annotationOf, childrenOf, lineOf, lowering, other } from "../syntax/nodes.js";
+import { annotationOf, call, childrenOf, lineOf, lowering, name, other, text } from "../syntax/nodes.js";
 import { type Entry, type Expr, type Fn, nameOf, OTHER } from "../syntax/syntax.js";
-import {
-  bindingOf,
-  call,
-  declaredResult,
-  fields,
-  lowerType,
-  membersOf,
-  name,
-  parametersOf,
-  stringOf,
-  text,
-} from "./lower-types.js";
+import { bindingOf, declaredResult, fields, lowerType, membersOf, parametersOf, stringOf } from "./lower-types.js";
 
 /**
  * A script is a flat list of declarations. A method is named `Type.Method` and takes its receiver first. A type is a

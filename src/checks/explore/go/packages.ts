@@ -17,7 +17,8 @@ export interface GoType {
   readonly code: Class;
 }
 
-export function folderOf({ path }: SourceFile): string {
+/** A package goes by its folder, which is "." at the root. */
+export function packageOf({ path }: SourceFile): string {
   return posix.dirname(path);
 }
 
@@ -33,10 +34,10 @@ export class GoPackages {
     survey: Survey,
     readonly parse: Parse,
   ) {
-    this.#folders = groupBy(survey.files(/\.go$/), folderOf);
+    this.#folders = groupBy(survey.files(/\.go$/), packageOf);
     this.#modules = survey.files(/(?:^|\/)go\.mod$/).flatMap((file) => {
       const name = /^module\s{1,20}"?([^\s"]{1,300})/m.exec(file.text)?.[1];
-      return name ? { name, folder: folderOf(file) } : [];
+      return name ? { name, folder: packageOf(file) } : [];
     });
   }
 
@@ -53,7 +54,7 @@ export class GoPackages {
       .map(({ name, folder }) => posix.join(folder, `.${path.slice(name.length)}`));
     // Without a go.mod, as under GOPATH, an import path ends in the folder's own.
     const guesses = this.#modules.length > 0 ? [] : path.split("/").map((_, at, all) => all.slice(at + 1).join("/"));
-    return (path.startsWith(".") ? [posix.join(folderOf(from), path)] : [...folders, ...guesses]).find((folder) =>
+    return (path.startsWith(".") ? [posix.join(packageOf(from), path)] : [...folders, ...guesses]).find((folder) =>
       this.#folders.has(folder),
     );
   }
@@ -96,7 +97,7 @@ export class GoPackages {
   /** What `Name` or `pkg.Name` means in a file. */
   find(name: string, file: SourceFile): Declaration | undefined {
     const [first = "", second] = name.split(".");
-    const own = second ? undefined : this.declared(folderOf(file), first);
+    const own = second ? undefined : this.declared(packageOf(file), first);
     if (own) return own;
     const folders = this.imported(file, second ? first : ".").flatMap((path) => this.resolve(path, file) ?? []);
     return folders.flatMap((folder) => this.declared(folder, second ?? first) ?? [])[0];

@@ -16,7 +16,7 @@ import {
   type Value,
 } from "../trace/values.js";
 import { BUILTINS, libraryPackage } from "./library.js";
-import { type Declaration, folderOf, type GoPackages, type GoType, tagOf } from "./packages.js";
+import { type Declaration, type GoPackages, type GoType, packageOf, tagOf } from "./packages.js";
 import { PACKAGE, prepare, TYPED } from "./prepare.js";
 
 /** What a rule tells the program of the framework that it follows. */
@@ -94,7 +94,7 @@ export class GoProgram {
   }
 
   #undeclared(name: string, file: SourceFile): Value {
-    const own = this.#package(folderOf(file));
+    const own = this.#package(packageOf(file));
     if (name === PACKAGE) return own;
     if (name === TYPED) return native(([written, ...value]) => this.#typed(String(written), value, file));
     if (name === "new") return native(([type], site) => this.tracer.call(type, [], site));
@@ -166,7 +166,7 @@ export class GoProgram {
     const get = (name: string): Value => {
       const field = type.code.members.find((one) => fieldName(one) === name);
       if (field) return fieldValue(field);
-      const method = this.packages.declared(folderOf(type.file), `${type.code.name}.${name}`);
+      const method = this.packages.declared(packageOf(type.file), `${type.code.name}.${name}`);
       if (method) return native((args, site) => this.call(method, [self, ...args], site));
       // A struct may embed a pointer to itself.
       if (this.#searching.has(type)) return undefined;

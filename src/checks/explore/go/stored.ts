@@ -2,7 +2,7 @@ import type { SourceFile } from "../../../repo/cite.js";
 import { groupBy } from "../../../text/strings.js";
 import { callsIn, itemsOf, lastName } from "../syntax/read.js";
 import { type Call, type Entry, type Expr, nameOf, walk } from "../syntax/syntax.js";
-import { folderOf, type GoPackages, type GoType, tagOf } from "./packages.js";
+import { type GoPackages, type GoType, packageOf, tagOf } from "./packages.js";
 
 export const GORM_USE =
   /\bgorm:"|\bgorm\.(?:Model|DB)\b|\) TableName\(|AutoMigrate\(|CreateTable\(|\.Model\((?:&|new\()/;
@@ -29,7 +29,7 @@ export function storedTypes(files: readonly SourceFile[], packages: GoPackages):
   const queried = new Set(uses.map(({ type }) => type));
   const isTransfer = ({ code, file }: GoType) => TRANSFER.test(code.name) || TRANSFER_FOLDER.test(file.path);
   const hasTable = (type: GoType) =>
-    packages.declared(folderOf(type.file), `${type.code.name}.TableName`) && !TRANSFER_FOLDER.test(type.file.path);
+    packages.declared(packageOf(type.file), `${type.code.name}.TableName`) && !TRANSFER_FOLDER.test(type.file.path);
   const embeddedIn = (type: GoType) =>
     type.code.members.flatMap((field) => (isEmbedded(field) && packages.type(field.annotation ?? "", type.file)) || []);
   const hasKey = (type: GoType) => columnsOf(type, packages).some(({ field }) => isKey(field) || isGormModel(field));
@@ -87,7 +87,7 @@ export function columnsOf(owner: GoType, packages: GoPackages, seen = new Set<Go
 export function targetOf({ field, owner }: Column, packages: GoPackages): GoType | undefined {
   const type = packages.type(field.annotation?.replace(/^\*?\[\]/, "") ?? "", owner.file);
   if (!type || type.code.parent || /(?:^|;)\s?(?:serializer|type):/i.test(tagOf(field, "gorm"))) return undefined;
-  return packages.declared(folderOf(type.file), `${type.code.name}.Scan`) ? undefined : type;
+  return packages.declared(packageOf(type.file), `${type.code.name}.Scan`) ? undefined : type;
 }
 
 export function isGormModel({ key, annotation }: Entry): boolean {

@@ -1,5 +1,5 @@
 import type { Node } from "@vscode/tree-sitter-wasm";
-import { annotationOf, childrenOf, lineOf, lowering, other } from "../syntax/nodes.js";
+import { annotationOf, call, childrenOf, lineOf, lowering, name, other, text } from "../syntax/nodes.js";
 import { type Call, type Class, type Entry, type Expr, type Fn, OTHER } from "../syntax/syntax.js";
 
 /**
@@ -12,8 +12,6 @@ export function lowerScript(root: Node): Expr[] {
 }
 
 const lower = lowering(lowerNode);
-const name = (text: string): Expr => ({ type: "name", name: text });
-const text = (value: string): Expr => ({ type: "text", text: value });
 
 const KEYWORDS = new Map([
   ["class_declaration", ""],
@@ -103,10 +101,6 @@ function lowerNode(node: Node): Expr {
     default:
       return other(childrenOf(node).map(lower));
   }
-}
-
-function call(callee: Expr, args: Expr[], at: Node): Call {
-  return { type: "call", callee, args, isNew: false, line: lineOf(at) };
 }
 
 function lowerAnnotation(node: Node): Call {

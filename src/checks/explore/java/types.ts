@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import type { SourceFile } from "../../../repo/cite.js";
 import { groupBy, sharedLength } from "../../../text/strings.js";
+import { MAX_TEXT } from "../budget.js";
 import type { Survey } from "../survey.js";
 import type { Parse } from "../syntax/parser.js";
 import { decoratorOf, itemsOf, keyOf, optionOf } from "../syntax/read.js";
@@ -11,8 +12,6 @@ export interface JavaType {
   readonly file: SourceFile;
   readonly outer?: JavaType;
 }
-
-const MAX_TEXT = 2000;
 
 /** Finds the project's classes and constants by the names that a class uses. A file is parsed when it is first named. */
 export class JavaTypes {

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import type { SourceFile } from "../../../repo/cite.js";
+import { MAX_TEXT } from "../budget.js";
 import { SCRIPT } from "../syntax/languages.js";
 import { bag, FOREIGN, force, is, native, UNKNOWN, type Value } from "../trace/values.js";
 import { standIn, textsOf } from "./values.js";
@@ -74,12 +75,10 @@ export function specifierOf(name: string, file: SourceFile): string {
   return `./${posix.relative(`/${ROOT}/${posix.dirname(file.path)}`, `/${name}`)}`;
 }
 
-const MAX_PATH = 2000;
-
 function ofTexts(work: (parts: string[]) => Value) {
   return native((args) => {
     const parts = textsOf(args);
-    return parts?.length && parts.join("").length <= MAX_PATH ? work(parts) : UNKNOWN;
+    return parts?.length && parts.join("").length <= MAX_TEXT ? work(parts) : UNKNOWN;
   });
 }
 

@@ -58,7 +58,7 @@ function workspaceAliases(repo: Repo): Map<string, Alias[]> {
   const manifests = repo.files.filter((path) => path.endsWith("/package.json")).sort((a, b) => b.length - a.length);
   return new Map(
     manifests.flatMap((path): [string, Alias[]][] => {
-      const { name, exports, module, main } = readSettings(repo, path);
+      const { name, exports, module, main } = readJson(repo, path);
       if (typeof name !== "string") return [];
       const hasSubpaths = isRecord(exports) && Object.keys(exports).some((key) => key.startsWith("."));
       const entries: [string, unknown][] = [
@@ -85,7 +85,7 @@ function targetsIn(entry: unknown): string[] {
 }
 
 function compilerAliases(repo: Repo, path: string, depth = 0): Alias[] {
-  const config = readSettings(repo, path);
+  const config = readJson(repo, path);
   const folder = posix.dirname(path);
   const { baseUrl, paths } = isRecord(config.compilerOptions) ? config.compilerOptions : {};
   const base = typeof baseUrl === "string" ? posix.join(folder, baseUrl) : undefined;
@@ -97,7 +97,7 @@ function compilerAliases(repo: Repo, path: string, depth = 0): Alias[] {
 }
 
 function packageAliases(repo: Repo, folder: string): Alias[] {
-  const { imports, _moduleAliases } = readSettings(repo, posix.join(folder, "package.json"));
+  const { imports, _moduleAliases } = readJson(repo, posix.join(folder, "package.json"));
   const folders = aliasesIn(_moduleAliases, folder);
   return [
     ...aliasesIn(imports, folder),
@@ -115,7 +115,7 @@ function aliasesIn(table: unknown, base: string): Alias[] {
     .flatMap(([pattern, targets]) => targetsIn(targets).map((target): Alias => [pattern, posix.join(base, target)]));
 }
 
-function readSettings(repo: Repo, path: string): Record<string, unknown> {
+function readJson(repo: Repo, path: string): Record<string, unknown> {
   try {
     const settings: unknown = jsonc.parse(repo.read(path)?.text ?? "");
     return isRecord(settings) ? settings : {};

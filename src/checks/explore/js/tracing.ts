@@ -63,17 +63,6 @@ export async function traceScripts(
   };
 }
 
-/** For a rule's own calls into the tracer, which throws when it reaches its limit. */
-export function finishes(work: () => void): boolean {
-  try {
-    work();
-    return true;
-  } catch (error) {
-    if (error instanceof RangeError) return false;
-    throw error;
-  }
-}
-
 function hostFor(survey: Survey, model: Model, usesDefaults: boolean, tracer: () => Tracer): Omit<Host, "parse"> {
   const { repo } = survey;
   const resolve = createResolver(repo);

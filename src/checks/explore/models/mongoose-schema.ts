@@ -1,11 +1,12 @@
 import type { Evidence } from "../../../reduce/shapes.js";
 import { cite } from "../../../repo/cite.js";
 import type { Check, Field, Relation } from "../entities.js";
-import { type Code, isA, part } from "../pages/code.js";
-import type { Follower } from "../pages/follower.js";
+import { bound } from "../entities.js";
+import { type Code, isA, part } from "../follow/code.js";
+import type { Follower } from "../follow/follower.js";
 import { decoratorOf, keyOf, lastName } from "../syntax/read.js";
 import { type Class, OTHER } from "../syntax/syntax.js";
-import { bound, membersOf, oneOf, targetOf, typeWord } from "./options.js";
+import { membersOf, oneOf, targetOf, typeWord } from "./options.js";
 
 const BOUNDS = new Map<string, Check["name"]>([
   ["minlength", "min length"],

@@ -1,19 +1,13 @@
 import type { Evidence } from "../../../reduce/shapes.js";
 import type { Check } from "../entities.js";
-import { type Code, isA, part } from "../pages/code.js";
-import type { Follower } from "../pages/follower.js";
+import { type Code, isA, part } from "../follow/code.js";
+import type { Follower } from "../follow/follower.js";
 import { lastName } from "../syntax/read.js";
 import { type Class, type Entry, nameOf } from "../syntax/syntax.js";
 
 /** What the ORMs of JavaScript declare alike. */
 
 const MAX_BASES = 20;
-
-/** A bound, if it is a plain number. */
-export function bound(name: Check["name"], text: string | undefined, evidence: Evidence): Check[] {
-  const value = text?.replaceAll("_", "");
-  return value && /^-?\d+(?:\.\d+)?$/.test(value) ? [{ name, value, evidence }] : [];
-}
 
 /** The values of a list, an enum or `Object.values(Enum)`; none unless all are known. */
 export function choicesOf(follower: Follower, code: Code | undefined): string[] {

@@ -1,6 +1,6 @@
 import type { Evidence } from "../../../reduce/shapes.js";
 import type { Check, Entity, Field, Relation } from "../entities.js";
-import { bound } from "./options.js";
+import { bound } from "../entities.js";
 import { after, splitAt, type Token, take, takeName } from "./sql-statements.js";
 
 export type Cite = (token: Token) => Evidence;

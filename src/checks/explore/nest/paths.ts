@@ -1,8 +1,8 @@
 import type { FactDraft } from "../../../reduce/shapes.js";
-import { cite } from "../../../repo/cite.js";
 import { FALSE, flatten, property, textsOf } from "../js/values.js";
 import { endpoint, routePath } from "../routes.js";
 import type { Paths } from "../trace/routers.js";
+import { citeSite } from "../trace/sites.js";
 import { is, type Site, type Value } from "../trace/values.js";
 import { type Handler, type Mark, pathsOf } from "./decorators.js";
 import type { App } from "./model.js";
@@ -47,7 +47,7 @@ export function place(
         version ? app.versioning?.site : undefined,
         prefix?.site,
       ];
-      const evidence = sites.flatMap((site) => (site ? cite(site.file, site.call.line) : []));
+      const evidence = sites.flatMap((site) => (site ? citeSite(site) : []));
       facts.push(endpoint(handler.method, [start, version, path], ...evidence));
     }
   }

@@ -2,11 +2,11 @@ import { posix } from "node:path";
 import type { Evidence, FactDraft } from "../../../reduce/shapes.js";
 import { cite, type SourceFile } from "../../../repo/cite.js";
 import type { Found } from "../facts.js";
+import { type Code, exportsObject, isA, part } from "../follow/code.js";
+import type { Follower } from "../follow/follower.js";
 import { askPaths, page } from "../routes.js";
 import { SCRIPT } from "../syntax/languages.js";
 import { exportsOf } from "../syntax/syntax.js";
-import { type Code, exportsObject, isA, part } from "./code.js";
-import type { Follower } from "./follower.js";
 import { plainParameters } from "./sightings.js";
 
 const MAX_DEPTH = 30;

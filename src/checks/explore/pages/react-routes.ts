@@ -1,12 +1,12 @@
 import type { Evidence } from "../../../reduce/shapes.js";
 import { cite } from "../../../repo/cite.js";
+import { type Code, isA, PARAMETER, part } from "../follow/code.js";
+import type { Follower } from "../follow/follower.js";
+import { inside } from "../follow/scan.js";
 import { routePath } from "../routes.js";
 import { keyOf, lastName } from "../syntax/read.js";
 import { type Entry, type Expr, nameOf } from "../syntax/syntax.js";
-import { type Code, isA, PARAMETER, part } from "./code.js";
-import type { Follower } from "./follower.js";
 import { componentOf, componentsOf, isRouteElement, VIEWS, viewOf } from "./react-views.js";
-import { inside } from "./scan.js";
 import { FRAME, plainParameters, type Sighting } from "./sightings.js";
 
 const ROUTERS = /^(?:create(?:Browser|Hash|Memory)Router|useRoutes|renderRoutes)$/;

@@ -1,7 +1,7 @@
+import { type Code, isA, memberOf, part } from "../follow/code.js";
+import type { Follower } from "../follow/follower.js";
 import { keyOf, lastName } from "../syntax/read.js";
 import { type Element, type Expr, nameOf, walk } from "../syntax/syntax.js";
-import { type Code, isA, memberOf, part } from "./code.js";
-import type { Follower } from "./follower.js";
 
 const MAX_WRAPPERS = 6;
 

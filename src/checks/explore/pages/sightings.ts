@@ -15,7 +15,7 @@ export interface Sighting {
   readonly doubt?: "path" | "prefix";
 }
 
-export function settle(sightings: readonly Sighting[], framework: string, say: Say): Found {
+export function placePages(sightings: readonly Sighting[], framework: string, say: Say): Found {
   const kept = [...groupBy(sightings, ({ node }) => node).values()].flatMap((same) => {
     const deepest = same.reduce((most, { depth }) => Math.max(most, depth), 0);
     const fullest = same.filter(({ depth }) => depth === deepest);

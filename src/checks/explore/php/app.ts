@@ -35,7 +35,7 @@ export class LaravelApp {
       const file = path.startsWith(this.root) ? this.file(path) : undefined;
       if (!file || !(isConstant || file.text.includes("Route::"))) continue;
       const type = classesIn(this.parse(file)).find(({ name }) => name === owner);
-      const known = new Map([...placeOf(file), ...(type ? constantsOf(type) : [])]);
+      const known = new Map([...magicConstants(file), ...(type ? constantsOf(type) : [])]);
       const value = known.get(nameOf(node));
       if (value) return { value, place: { file, known } };
     }
@@ -100,7 +100,7 @@ export class LaravelApp {
 }
 
 /** What `__DIR__` and `__FILE__` are in a file. */
-export function placeOf({ path }: SourceFile): Constants {
+export function magicConstants({ path }: SourceFile): Constants {
   return new Map([
     ["__DIR__", { type: "text", text: posix.dirname(`/${path}`) }],
     ["__FILE__", { type: "text", text: `/${path}` }],

@@ -1,11 +1,10 @@
 import type { Evidence } from "../../../reduce/shapes.js";
 import { cite, type SourceFile } from "../../../repo/cite.js";
-import { type Constants, optionsOf, roundsOf, textsOf } from "../conventions/constants.js";
+import { type Constants, optionsOf, roundsOf, segmentOf, textsOf } from "../conventions/constants.js";
 import type { RouteList } from "../conventions/route-list.js";
-import { segmentOf } from "../ruby/route-scope.js";
 import { chainOf, itemsOf, keyOf, lastName, literalOf, optionOf } from "../syntax/read.js";
 import { type Call, type Class, type Expr, type Fn, nameOf, OTHER } from "../syntax/syntax.js";
-import { constantsOf, type LaravelApp, placeOf } from "./app.js";
+import { constantsOf, type LaravelApp, magicConstants } from "./app.js";
 import { authRoutes, type Route, resourceRoutes } from "./resources.js";
 
 interface Scope {
@@ -39,7 +38,7 @@ export class Router {
 
   read(file: SourceFile, prefix: Scope["prefix"] = [], outer?: Scope): void {
     this.reached.add(file);
-    const known = new Map([...(outer?.known ?? []), ...placeOf(file)]);
+    const known = new Map([...(outer?.known ?? []), ...magicConstants(file)]);
     const scope = { file, known, prefix, evidence: outer?.evidence ?? [] };
     this.list.enter(file, () => this.#visit({ type: "block", parts: this.app.parse(file) }, scope));
   }

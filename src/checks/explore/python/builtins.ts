@@ -1,9 +1,9 @@
+import { MAX_TEXT } from "../budget.js";
 import { MAX_ITEMS } from "../trace/builtins.js";
 import { bag, force, is, member, native, type Site, UNKNOWN, type Value } from "../trace/values.js";
 import { anyOf } from "./choices.js";
 import { argOf, outsideOf, stringsOf } from "./outside.js";
 
-const MAX_TEXT = 2000;
 /** An environment variable without a default, which lets the right side of `or` apply. */
 export const UNSET: Value = { kind: "unknown" };
 

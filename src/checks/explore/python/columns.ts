@@ -2,7 +2,7 @@ import type { Field, Relation } from "../entities.js";
 import { callsIn, lastName, literalOf, optionOf } from "../syntax/read.js";
 import { type Call, type Expr, nameOf } from "../syntax/syntax.js";
 import type { Member, PyClass } from "./classes.js";
-import { bound, citeMember, enumOf, isSet, type Parts, readHint, targetOf } from "./models.js";
+import { boundIn, citeMember, enumOf, isSet, type Parts, readHint, targetOf } from "./models.js";
 
 /** SQLAlchemy's columns and relationships, which SQLModel uses too. */
 
@@ -25,7 +25,7 @@ export function readColumn(member: Member, column: Call | undefined): Parts & { 
 
 function typeChecks(member: Member, type: Call): NonNullable<Field["checks"]> {
   if (/^(?:String|Unicode|N?(?:VAR)?CHAR|AutoString)$/.test(lastName(type))) {
-    return bound(member, "max length", optionOf(type, "length") ?? type.args[0], type);
+    return boundIn(member, "max length", optionOf(type, "length") ?? type.args[0], type);
   }
   const values = /Enum$/i.test(lastName(type)) ? type.args.flatMap((one) => (one.type === "text" ? one.text : [])) : [];
   return values.length > 0 ? [{ name: "one of", value: values.join(", "), evidence: citeMember(member) }] : [];

@@ -1,6 +1,7 @@
 import type { Evidence, FactDraft } from "../../../reduce/shapes.js";
-import { cite, type SourceFile } from "../../../repo/cite.js";
+import type { SourceFile } from "../../../repo/cite.js";
 import { endpoint, type Place } from "../routes.js";
+import { citeSite, placeOf } from "../trace/sites.js";
 import { force, is, member, type Site, type Value } from "../trace/values.js";
 import { classOf } from "./classes.js";
 import { fromPattern } from "./django-paths.js";
@@ -67,7 +68,7 @@ export class Urls {
     const own = typeof route !== "string" ? undefined : made.word === "path" ? route : fromPattern(route);
     if (own === undefined) this.unnamed.push(placeOf(site));
     const path = outer.path === undefined || own === undefined ? undefined : outer.path + own;
-    const line = cite(site.file, site.call.line);
+    const line = citeSite(site);
     if (Array.isArray(view) || this.program.madeOf(view)?.word === "include" || outsideOf(view)?.keys === "urls") {
       this.visit(view, { ...outer, path, evidence: own ? [line, ...outer.evidence] : outer.evidence });
       return;
@@ -97,7 +98,7 @@ export class Urls {
       const own = typeof given === "string" ? fromPattern(given) : undefined;
       if (!type) this.unknown.push(placeOf(call.site));
       for (const { path, methods, evidence } of type ? actionsOf(program, type) : []) {
-        const cited = [cite(call.site.file, call.site.call.line), ...evidence, ...prefix.evidence];
+        const cited = [citeSite(call.site), ...evidence, ...prefix.evidence];
         if (above === undefined || own === undefined || path === undefined) this.unnamed.push(placeOf(call.site));
         else this.#add(methods, `${prefix.path}${above}${own}${path}`, cited);
       }
@@ -126,8 +127,4 @@ export class Urls {
 
 export function isPattern({ path }: Made): boolean {
   return /^django\.(?:conf\.)?urls\.(?:\w+\.)?(?:path|re_path|url)$/.test(path);
-}
-
-export function placeOf({ file, call }: Site): Place {
-  return { path: file.path, line: call.line };
 }

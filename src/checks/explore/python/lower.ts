@@ -1,5 +1,5 @@
 import type { Node } from "@vscode/tree-sitter-wasm";
-import { annotationOf, childrenOf, lineOf, lowering, other } from "../syntax/nodes.js";
+import { annotationOf, childrenOf, lineOf, lowering, other, text } from "../syntax/nodes.js";
 import { type Call, type Class, type Entry, type Expr, type Fn, OTHER } from "../syntax/syntax.js";
 import { bindingsOf, formatted, listOf, lowerImport, lowerString, parametersOf } from "./lower-parts.js";
 
@@ -149,10 +149,6 @@ function lowerNode(node: Node): Expr {
         : lowered;
     }
   }
-}
-
-function text(value: string): Expr {
-  return { type: "text", text: value };
 }
 
 /** A name that a branch binds again may hold either value, which is what `assign` means to the tracer. */

@@ -85,7 +85,7 @@ function valuesOf({ own }: PyClass): string[] {
 }
 
 /** A bound that is a number, or a constant of the same class or file that is one. */
-export function bound(member: Member, name: Check["name"], code: Expr | undefined, call: Call, words = ""): Check[] {
+export function boundIn(member: Member, name: Check["name"], code: Expr | undefined, call: Call, words = ""): Check[] {
   const { own, scope } = member.owner;
   const constant = code?.type === "name" && /^\w+$/.test(code.name) ? code.name : undefined;
   const value = constant

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import type { SourceFile } from "../../../repo/cite.js";
+import { finishes } from "../budget.js";
 import type { Survey } from "../survey.js";
 import type { Parse } from "../syntax/parser.js";
 import type { Class, Expr, Fn } from "../syntax/syntax.js";
@@ -72,10 +73,7 @@ export class Program {
   }
 
   attempt(file: SourceFile, work: () => void): void {
-    try {
-      work();
-    } catch (error) {
-      if (!(error instanceof RangeError)) throw error;
+    if (!finishes(work)) {
       this.unfinished.add(file);
       this.survey.repo.skip(file.path, "partly read: too involved to trace");
     }

@@ -1,6 +1,6 @@
-import { type Options, optionsOf, textsOf } from "../conventions/constants.js";
+import { type Options, optionsOf, segmentOf, textsOf } from "../conventions/constants.js";
 import { literalOf } from "../syntax/read.js";
-import { pathName, segmentOf } from "./route-scope.js";
+import { pathName } from "./route-scope.js";
 
 /** By the module that a model names: the controller, and its routes. Each word of a path can be renamed by `path_names`. */
 const MODULES = new Map<string, [controller: string, routes: string]>([

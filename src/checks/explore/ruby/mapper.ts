@@ -1,5 +1,5 @@
 import { cite, type SourceFile } from "../../../repo/cite.js";
-import { roundsOf, settle, textsOf } from "../conventions/constants.js";
+import { roundsOf, segmentOf, settle, textsOf } from "../conventions/constants.js";
 import { pascalCase, singular } from "../conventions/inflect.js";
 import type { RouteList } from "../conventions/route-list.js";
 import { literalOf, optionOf } from "../syntax/read.js";
@@ -15,7 +15,6 @@ import {
   resourceRoutes,
   type Scope,
   scoped,
-  segmentOf,
   withinResource,
 } from "./route-scope.js";
 

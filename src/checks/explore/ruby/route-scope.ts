@@ -1,9 +1,9 @@
 import type { Evidence } from "../../../reduce/shapes.js";
 import type { SourceFile } from "../../../repo/cite.js";
-import { type Constants, type Options, optionsOf, textsOf } from "../conventions/constants.js";
+import { type Constants, type Options, optionsOf, segmentOf, textsOf } from "../conventions/constants.js";
 import { singular } from "../conventions/inflect.js";
 import { literalOf } from "../syntax/read.js";
-import type { Entry, Expr } from "../syntax/syntax.js";
+import type { Entry } from "../syntax/syntax.js";
 
 /** Where in a Rails route file a statement stands, and how each kind of block changes that. */
 export interface Scope {
@@ -31,11 +31,6 @@ interface Resource {
   readonly param: string;
   readonly nestedParam: string;
   readonly isSingle: boolean;
-}
-
-/** `nil` is an empty path. */
-export function segmentOf(node: Expr | undefined): string | undefined {
-  return node?.type === "literal" && node.text === "null" ? "" : literalOf(node);
 }
 
 export function pathName({ pathNames }: Pick<Scope, "pathNames">, name: string, fallback = name): string {

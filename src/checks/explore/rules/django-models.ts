@@ -3,7 +3,7 @@ import type { Check } from "../entities.js";
 import type { Found } from "../facts.js";
 import { classOf, type Member, type PyClass } from "../python/classes.js";
 import {
-  bound,
+  boundIn,
   citeMember,
   distinct,
   enumOf,
@@ -89,7 +89,7 @@ function checksOf(member: Member, call: Call): Check[] {
   const evidence = citeMember(member);
   const validators = callsIn([call]).flatMap((one) => {
     const name = VALIDATORS.get(lastName(one));
-    return name ? bound(member, name, one.args[0] ?? optionOf(one, "limit_value"), one) : [];
+    return name ? boundIn(member, name, one.args[0] ?? optionOf(one, "limit_value"), one) : [];
   });
   const format = /^(Email|URL)Field$/.exec(lastName(call))?.[1]?.toLowerCase();
   const code = optionOf(call, "choices");
@@ -99,7 +99,7 @@ function checksOf(member: Member, call: Call): Check[] {
     : undefined;
   return distinct([
     ...validators,
-    ...bound(member, "max length", optionOf(call, "max_length"), call, "max_length"),
+    ...boundIn(member, "max length", optionOf(call, "max_length"), call, "max_length"),
     ...(format ? [{ name: "format" as const, value: format, evidence }] : []),
     ...(values?.length ? [{ name: "one of" as const, value: listSome(values, 20, () => ", …"), evidence }] : []),
   ]);

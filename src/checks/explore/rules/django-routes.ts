@@ -1,9 +1,10 @@
 import type { SourceFile } from "../../../repo/cite.js";
 import type { Found } from "../facts.js";
-import { isPattern, placeOf, Urls } from "../python/django-urls.js";
+import { isPattern, Urls } from "../python/django-urls.js";
 import { Program, pythonFiles } from "../python/program.js";
 import { askMethods, askPaths, askPrefixes } from "../routes.js";
 import type { Survey } from "../survey.js";
+import { placeOf } from "../trace/sites.js";
 import { force, member, type Value } from "../trace/values.js";
 
 export async function find(survey: Survey): Promise<Found> {

@@ -1,10 +1,10 @@
 import { cite } from "../../../repo/cite.js";
-import { type Entity, entityFacts, type Field, type Relation, stateFact } from "../entities.js";
+import { bound, type Entity, entityFacts, type Field, type Relation, stateFact } from "../entities.js";
 import type { Found } from "../facts.js";
-import { bound, choicesOf, oneOf } from "../models/options.js";
-import { type Code, isA, part, statementsOf } from "../pages/code.js";
-import { Follower } from "../pages/follower.js";
-import { scriptsUsing } from "../pages/users.js";
+import { type Code, isA, part, statementsOf } from "../follow/code.js";
+import { Follower } from "../follow/follower.js";
+import { scriptsUsing } from "../js/users.js";
+import { choicesOf, oneOf } from "../models/options.js";
 import type { Survey } from "../survey.js";
 import { callsIn, chainOf, itemsOf, lastName, optionOf } from "../syntax/read.js";
 import { type Call, type Expr, nameOf } from "../syntax/syntax.js";

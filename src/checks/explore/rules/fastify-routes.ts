@@ -1,10 +1,11 @@
 import { posix } from "node:path";
 import type { SourceFile } from "../../../repo/cite.js";
+import { finishes } from "../budget.js";
 import type { Found } from "../facts.js";
 import { FastifyModel } from "../fastify/model.js";
 import { createResolver } from "../js/resolve.js";
 import { routingFiles, type Signs } from "../js/roots.js";
-import { finishes, traceScripts } from "../js/tracing.js";
+import { traceScripts } from "../js/tracing.js";
 import type { Survey } from "../survey.js";
 import { type Call, OTHER } from "../syntax/syntax.js";
 import { placeRoutes } from "../trace/routers.js";

@@ -1,8 +1,9 @@
 import type { SourceFile } from "../../../repo/cite.js";
 import { groupBy } from "../../../text/strings.js";
+import { finishes } from "../budget.js";
 import type { Found } from "../facts.js";
 import { GIN, GinModel, isHandler } from "../go/gin.js";
-import { folderOf, GoPackages } from "../go/packages.js";
+import { GoPackages, packageOf } from "../go/packages.js";
 import { GoProgram } from "../go/program.js";
 import { readSettings, settingKey } from "../settings.js";
 import type { Survey } from "../survey.js";
@@ -30,22 +31,17 @@ export async function find(survey: Survey): Promise<Found> {
     onUntraced: (method, args, site) => model.untraced(method, args, site),
   });
   const unfinished = program.tracer.trace(files, files);
-  try {
-    dispatch(model, program, roots);
-  } catch (error) {
-    if (!(error instanceof RangeError)) throw error;
-    unfinished.push(...model.handed.map(({ site }) => site.file));
-  }
+  if (!finishes(() => dispatch(model, program, roots))) unfinished.push(...model.handed.map(({ site }) => site.file));
   for (const file of roots) if (file.text.includes(GIN)) model.addMissed(file, packages.parse(file));
   return placeRoutes({ framework: "Gin", routes: model.routes, routers: model.routers.values(), unfinished }, survey);
 }
 
 /** The files that route, and those that may hand them a router. Programs come last, as Go runs `init` before `main`. */
 function wiringFiles(all: readonly SourceFile[], roots: readonly SourceFile[], packages: GoPackages): SourceFile[] {
-  const folders = new Set(roots.map(folderOf));
+  const folders = new Set(roots.map(packageOf));
   const routing = new Set(roots);
   const leads = (file: SourceFile) =>
-    folders.has(folderOf(file)) ||
+    folders.has(packageOf(file)) ||
     [...file.text.matchAll(/^(?:import)?[ \t]{1,20}(?:[\w.]{1,100} )?"([^"\n]{1,300})"\s{0,20}?$/gm)].some(
       ([, path = ""]) => folders.has(packages.resolve(path, file) ?? ""),
     );

@@ -1,7 +1,7 @@
 import { cite, type SourceFile } from "../../../repo/cite.js";
 import { type Check, type Entity, entityFacts, type Field, type Relation, stateFact } from "../entities.js";
 import type { Found } from "../facts.js";
-import { folderOf, GoPackages, type GoType, tagOf } from "../go/packages.js";
+import { GoPackages, type GoType, packageOf, tagOf } from "../go/packages.js";
 import { type Column, columnsOf, GORM_USE, isGormModel, isKey, storedTypes, targetOf } from "../go/stored.js";
 import type { Survey } from "../survey.js";
 import { keyOf, literalOf } from "../syntax/read.js";
@@ -42,7 +42,7 @@ export async function find(survey: Survey): Promise<Found> {
   });
   const states = [...named].flatMap(({ code, file }) => {
     const values = packages
-      .filesIn(folderOf(file))
+      .filesIn(packageOf(file))
       .filter(({ text }) => text.includes(code.name))
       .flatMap((one) => packages.declarationsIn(one))
       .filter(({ binding }) => binding.annotation === code.name)

@@ -1,15 +1,17 @@
 import type { FactDraft } from "../../../reduce/shapes.js";
 import type { SourceFile } from "../../../repo/cite.js";
+import { finishes } from "../budget.js";
 import type { Found } from "../facts.js";
 import { routingFiles, type Signs } from "../js/roots.js";
-import { finishes, traceScripts } from "../js/tracing.js";
+import { traceScripts } from "../js/tracing.js";
 import { type App, configure, NestModel } from "../nest/model.js";
 import { place } from "../nest/paths.js";
 import { askPaths, askPrefixes, type Place } from "../routes.js";
 import type { Survey } from "../survey.js";
 import { SCRIPT } from "../syntax/languages.js";
 import { askUnfinished } from "../trace/routers.js";
-import { type ClassValue, force, is, type Site, type Value } from "../trace/values.js";
+import { placeOf } from "../trace/sites.js";
+import { type ClassValue, force, is, type Value } from "../trace/values.js";
 
 const SIGNS: Signs = {
   dependency: "@nestjs/core",
@@ -97,8 +99,4 @@ function nearest(apps: readonly App[], { path }: SourceFile): App | undefined {
 
 function classesOf(module: Value): ClassValue[] {
   return is(module, "bag") ? [...module.props.values()].map(force).filter((one) => is(one, "class")) : [];
-}
-
-function placeOf({ file, call }: Site): Place {
-  return { path: file.path, line: call.line };
 }

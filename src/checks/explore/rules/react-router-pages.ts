@@ -1,9 +1,9 @@
 import type { Found } from "../facts.js";
-import { Follower } from "../pages/follower.js";
+import { Follower } from "../follow/follower.js";
+import { scriptsUsing } from "../js/users.js";
 import { configuredPages } from "../pages/react-framework.js";
 import { ReactRoutes } from "../pages/react-routes.js";
-import { settle } from "../pages/sightings.js";
-import { scriptsUsing } from "../pages/users.js";
+import { placePages } from "../pages/sightings.js";
 
 import type { Survey } from "../survey.js";
 
@@ -21,6 +21,6 @@ export async function find(survey: Survey): Promise<Found> {
   const configs = files.filter(
     ({ path, text }) => /(?:^|\/)routes\.\w+$/.test(path) && text.includes("@react-router/"),
   );
-  const found = [settle(routes.sightings, "React Router", survey.say), configuredPages(follower, configs)];
+  const found = [placePages(routes.sightings, "React Router", survey.say), configuredPages(follower, configs)];
   return { facts: found.flatMap(({ facts }) => facts), questions: found.flatMap(({ questions = [] }) => questions) };
 }

@@ -1,4 +1,3 @@
-import { cite } from "../../../repo/cite.js";
 import { type Entity, entityFacts } from "../entities.js";
 import type { Found } from "../facts.js";
 import type { Member, PyClass } from "../python/classes.js";
@@ -7,6 +6,7 @@ import { isSet, modelFacts, ownLiteral, type Parts } from "../python/models.js";
 import { Program, pythonFiles } from "../python/program.js";
 import type { Survey } from "../survey.js";
 import { callsIn, lastName, literalOf } from "../syntax/read.js";
+import { citeSite } from "../trace/sites.js";
 
 const MATTERS = /\b(?:Column|mapped_column)\(|\bMapped\[|__(?:tablename|table|mapper_args)__|\bdb\.Model\b/;
 const ROOT =
@@ -66,6 +66,6 @@ function coreTables(program: Program): Entity[] {
         : [];
     });
     if (fields.length === 0) return [];
-    return { name, evidence: cite(made.site.file, made.site.call.line), fields, relations: [] };
+    return { name, evidence: citeSite(made.site), fields, relations: [] };
   });
 }

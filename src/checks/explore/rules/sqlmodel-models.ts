@@ -2,7 +2,16 @@ import type { Check } from "../entities.js";
 import type { Found } from "../facts.js";
 import type { Member, PyClass } from "../python/classes.js";
 import { callOf, keyRelation, readColumn, readRelationship } from "../python/columns.js";
-import { bound, citeMember, distinct, isSet, modelFacts, ownLiteral, type Parts, readHint } from "../python/models.js";
+import {
+  boundIn,
+  citeMember,
+  distinct,
+  isSet,
+  modelFacts,
+  ownLiteral,
+  type Parts,
+  readHint,
+} from "../python/models.js";
 import { Program, pythonFiles } from "../python/program.js";
 import type { Survey } from "../survey.js";
 import { lastName, optionOf } from "../syntax/read.js";
@@ -33,7 +42,7 @@ function read(member: Member, type: PyClass, all: readonly PyClass[]): Parts {
   const format = FORMATS.get(hint.type);
   const checks: Check[] = [
     ...Object.entries(BOUNDS).flatMap(([key, check]) =>
-      call ? bound(member, check, optionOf(call, key), call, key) : [],
+      call ? boundIn(member, check, optionOf(call, key), call, key) : [],
     ),
     ...(fields[0].checks ?? []),
     ...(format ? [{ name: "format" as const, value: format, evidence: citeMember(member) }] : []),

@@ -1,12 +1,12 @@
 import type { Evidence } from "../../../reduce/shapes.js";
 import { cite } from "../../../repo/cite.js";
 import type { Found } from "../facts.js";
-import { type Code, isA, part } from "../pages/code.js";
-import { Follower } from "../pages/follower.js";
+import { type Code, isA, part } from "../follow/code.js";
+import { Follower } from "../follow/follower.js";
+import { allIn } from "../follow/scan.js";
+import { scriptsUsing } from "../js/users.js";
 import { isRedirect, shownBy } from "../pages/react-views.js";
-import { allIn } from "../pages/scan.js";
 import { FRAME } from "../pages/sightings.js";
-import { scriptsUsing } from "../pages/users.js";
 import { askPaths, page } from "../routes.js";
 import type { Survey } from "../survey.js";
 import { lastName } from "../syntax/read.js";

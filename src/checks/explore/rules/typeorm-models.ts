@@ -1,12 +1,12 @@
 import type { Evidence } from "../../../reduce/shapes.js";
 import { cite } from "../../../repo/cite.js";
-import { type Check, type Entity, entityFacts, type Field, type Relation } from "../entities.js";
+import { bound, type Check, type Entity, entityFacts, type Field, type Relation } from "../entities.js";
 import type { Found } from "../facts.js";
-import { bound, membersOf, oneOf, targetOf, typeWord } from "../models/options.js";
-import { type Code, isA, part } from "../pages/code.js";
-import { Follower } from "../pages/follower.js";
-import { allIn } from "../pages/scan.js";
-import { scriptsUsing } from "../pages/users.js";
+import { type Code, isA, part } from "../follow/code.js";
+import { Follower } from "../follow/follower.js";
+import { allIn } from "../follow/scan.js";
+import { scriptsUsing } from "../js/users.js";
+import { membersOf, oneOf, targetOf, typeWord } from "../models/options.js";
 import type { Survey } from "../survey.js";
 import { decoratorOf, keyOf, lastName } from "../syntax/read.js";
 import type { Call, Class } from "../syntax/syntax.js";

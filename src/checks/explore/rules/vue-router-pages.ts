@@ -1,11 +1,11 @@
 import type { Evidence } from "../../../reduce/shapes.js";
 import type { Found } from "../facts.js";
-import { type Code, isA, part } from "../pages/code.js";
-import { Follower } from "../pages/follower.js";
+import { type Code, isA, part } from "../follow/code.js";
+import { Follower } from "../follow/follower.js";
+import { inside } from "../follow/scan.js";
+import { scriptsUsing } from "../js/users.js";
 import { shownBy } from "../pages/react-views.js";
-import { inside } from "../pages/scan.js";
-import { FRAME, plainParameters, type Sighting, settle } from "../pages/sightings.js";
-import { scriptsUsing } from "../pages/users.js";
+import { FRAME, placePages, plainParameters, type Sighting } from "../pages/sightings.js";
 import { filePages } from "../pages/vue-files.js";
 import type { Survey } from "../survey.js";
 import { keyOf } from "../syntax/read.js";
@@ -71,7 +71,7 @@ export async function find(survey: Survey): Promise<Found> {
   }
 
   follower.each(files, scan);
-  const found = settle(sightings, "Vue Router", survey.say);
+  const found = placePages(sightings, "Vue Router", survey.say);
   return { ...found, facts: [...found.facts, ...fromFiles] };
 }
 

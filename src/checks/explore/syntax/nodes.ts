@@ -1,5 +1,5 @@
 import type { Node } from "@vscode/tree-sitter-wasm";
-import { type Expr, OTHER } from "./syntax.js";
+import { type Call, type Expr, OTHER } from "./syntax.js";
 
 /** What every language's lowering needs. */
 
@@ -39,4 +39,11 @@ export function lineOf(node: Node): number {
 /** A type as it is written, on one line. */
 export function annotationOf(node: Node | null | undefined): string | undefined {
   return node?.text.slice(0, 300).replace(/^: ?/, "").replace(/\s+/g, " ");
+}
+
+export const name = (text: string): Expr => ({ type: "name", name: text });
+export const text = (value: string): Expr => ({ type: "text", text: value });
+
+export function call(callee: Expr, args: Expr[], at: Node): Call {
+  return { type: "call", callee, args, isNew: false, line: lineOf(at) };
 }

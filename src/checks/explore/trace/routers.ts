@@ -1,9 +1,10 @@
 import type { Evidence } from "../../../reduce/shapes.js";
-import { cite, type SourceFile } from "../../../repo/cite.js";
+import type { SourceFile } from "../../../repo/cite.js";
 import { groupBy } from "../../../text/strings.js";
 import type { Found } from "../facts.js";
 import { askPaths, askPrefixes, endpoint, type Place } from "../routes.js";
 import type { Survey } from "../survey.js";
+import { citeSite, placeOf } from "./sites.js";
 import type { Site } from "./values.js";
 
 /** A router that is reachable by more paths than this is a maze, not an API. */
@@ -60,7 +61,7 @@ export function placeRoutes({ framework, routes, routers, unfinished }: Traced, 
       prefixesOf(parent).flatMap((outer) =>
         paths.map((path) => ({
           path: `${outer.path}/${path}`,
-          evidence: /^\/?$/.test(path) ? outer.evidence : [evidenceOf(site), ...outer.evidence],
+          evidence: /^\/?$/.test(path) ? outer.evidence : [citeSite(site), ...outer.evidence],
         })),
       ),
     );
@@ -75,7 +76,7 @@ export function placeRoutes({ framework, routes, routers, unfinished }: Traced, 
   const facts = served.flatMap(({ router, method, paths = [], site, chain }) =>
     prefixesOf(router).flatMap((prefix) =>
       paths.map((path) => {
-        const evidence = [site, ...(chain ? [chain] : [])].map(evidenceOf);
+        const evidence = [site, ...(chain ? [chain] : [])].map(citeSite);
         return endpoint(method, [prefix.path, path], ...evidence, ...prefix.evidence);
       }),
     ),
@@ -102,15 +103,11 @@ export function askUnfinished(unfinished: readonly SourceFile[], { repo, say }: 
 function neverSettled<T extends { site: Site }>(items: T[], isSettled: (item: T) => boolean): Place[] {
   return [...groupBy(items, ({ site }) => site.call).values()]
     .filter((same) => !same.some(isSettled))
-    .map(([{ site }]) => ({ path: site.file.path, line: site.call.line }));
+    .map(([{ site }]) => placeOf(site));
 }
 
 /** `all("*")` and `options("*")` are guards, preflights and 404 handlers. */
 function isBlanket({ method, paths }: Route): boolean {
   const isWildcard = (path: string) => /^\{?\/?\{?(?:\*\w*|\(\.\*\))\}?$/.test(path);
   return (method === "all" || method === "options") && paths !== undefined && paths.every(isWildcard);
-}
-
-function evidenceOf({ file, call }: Site): Evidence {
-  return cite(file, call.line);
 }

@@ -1,4 +1,5 @@
 import type { SourceFile } from "../../../repo/cite.js";
+import { finishes, MAX_TEXT } from "../budget.js";
 import type { Call, Class, Entry, Expr, Fn } from "../syntax/syntax.js";
 import { builtinMethod, globals } from "./builtins.js";
 import { dataOperations, pick } from "./data.js";
@@ -45,7 +46,6 @@ export interface Host {
 const MAX_STEPS = 5_000_000;
 /** Keeps a deep tree of helpers from using up the steps. A call that is handed a path or a router is never cut. */
 const MAX_CALLS_OF_ONE = 500;
-const MAX_TEXT = 2000;
 
 /**
  * Follows values through a project's code without running any of it: both sides of each branch are taken, no function
@@ -65,12 +65,7 @@ export class Tracer {
   trace(files: readonly SourceFile[], starts: readonly SourceFile[]): SourceFile[] {
     const unfinished = new Set<SourceFile>();
     const attempt = (file: SourceFile, work: () => void) => {
-      try {
-        work();
-      } catch (error) {
-        if (!(error instanceof RangeError)) throw error;
-        unfinished.add(file);
-      }
+      if (!finishes(work)) unfinished.add(file);
     };
     for (const file of files) attempt(file, () => this.load(file));
     const roots = new Set(starts);

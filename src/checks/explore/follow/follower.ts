@@ -1,5 +1,6 @@
 import type { Evidence } from "../../../reduce/shapes.js";
 import { cite, type SourceFile } from "../../../repo/cite.js";
+import { finishes, MAX_TEXT } from "../budget.js";
 import { createResolver } from "../js/resolve.js";
 import type { Survey } from "../survey.js";
 import type { Parse } from "../syntax/parser.js";
@@ -9,7 +10,6 @@ import { type Code, enter, exportsObject, isA, part } from "./code.js";
 
 const MAX_STEPS = 500_000;
 const MAX_DEPTH = 60;
-const MAX_TEXT = 2000;
 const MISSING: Expr = { type: "name", name: "undefined" };
 
 /**
@@ -38,12 +38,8 @@ export class Follower {
   each(files: readonly SourceFile[], read: (script: Code) => void): void {
     for (const file of files) {
       this.#steps = 0;
-      try {
-        read(this.script(file));
-      } catch (error) {
-        if (!(error instanceof RangeError)) throw error;
+      if (!finishes(() => read(this.script(file))))
         this.survey.repo.skip(file.path, "partly read: too involved to follow");
-      }
     }
   }
 
