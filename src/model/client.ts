@@ -1,15 +1,12 @@
 import { STATUS_CODES } from "node:http";
-import { Readable } from "node:stream";
 import { VERSION } from "../config/packaged.js";
 import { errno, messageOf } from "../errors.js";
-import { MB } from "../text/file.js";
 import { isRecord, parseOrUndefined } from "../text/strings.js";
 import type { Endpoint } from "./endpoint.js";
-import { failureOf, tooLarge } from "./failure.js";
+import { failureOf, MAX_REPLY_BYTES, tooLarge } from "./failure.js";
 import { ModelError, type OnText } from "./model.js";
+import { readStream } from "./stream.js";
 import { JSON_HEADERS, type Received, Transport } from "./transport.js";
-
-const MAX_BODY_BYTES = 16 * MB;
 
 /** Posts one Chat Completions body, and gives the text of the reply. Throws a `ModelError`, or the signal's reason. */
 export type Post = (body: object, signal: AbortSignal, onText?: OnText) => Promise<string>;
@@ -25,10 +22,8 @@ export function postTo(endpoint: Endpoint): Post {
       const sent = onText ? { ...body, stream: true, stream_options: { include_usage: true } } : body;
       received = await transport.post(url, headers, JSON.stringify(sent), signal);
       if (received.status >= 300) throw await refusalOf(received);
-      if (!onText || !String(received.headers["content-type"]).includes("event-stream")) return await textOf(received);
-      // Wrapped first, so that a stream that breaks while its reader loads has a listener.
-      const response = new Response(Readable.toWeb(received.body) as ReadableStream);
-      return await (await import("./stream.js")).readStream(response, onText, MAX_BODY_BYTES);
+      const isStream = onText && String(received.headers["content-type"]).includes("event-stream");
+      return await (isStream ? readStream(received.body, onText) : textOf(received));
     } catch (error) {
       signal.throwIfAborted();
       throw error instanceof ModelError ? error : brokenOff(error, url, received !== undefined);
@@ -76,8 +71,8 @@ function textOf({ body }: Received): Promise<string> {
     body.on("error", reject).on("end", () => resolve(UTF8.decode(Buffer.concat(chunks))));
     body.on("data", (chunk: Buffer) => {
       size += chunk.length;
-      if (size <= MAX_BODY_BYTES) chunks.push(chunk);
-      else body.destroy(tooLarge("the reply", MAX_BODY_BYTES));
+      if (size <= MAX_REPLY_BYTES) chunks.push(chunk);
+      else body.destroy(tooLarge("the reply", MAX_REPLY_BYTES));
     });
   });
 }

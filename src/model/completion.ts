@@ -1,5 +1,5 @@
 import { clip, isRecord, parseOrUndefined } from "../text/strings.js";
-import { describe, errorInBody } from "./failure.js";
+import { describe, errorInBody, failedMidReply } from "./failure.js";
 import { estimateTokens, ModelError, type ModelReply, type ModelRequest, requestText, type ToolCall } from "./model.js";
 
 /** Reads what Chat Completions servers really send, as opposed to what the protocol promises. */
@@ -24,9 +24,7 @@ export function readCompletion(text: string, request: ModelRequest): ModelReply 
     throw new ModelError("transient", `the reply is not a chat completion (Check the base URL): ${start}`);
   }
   const [choice] = choices;
-  if (choice?.error || choice?.finish_reason === "error") {
-    throw new ModelError("lost", `the server failed mid-reply: ${describe(choice.error)}`);
-  }
+  if (choice?.error || choice?.finish_reason === "error") throw failedMidReply(choice.error);
   const usage = usageOf(fieldsOf(told), choice?.message);
   if (!choice?.message) return { text: "", usage };
 

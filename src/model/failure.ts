@@ -3,6 +3,8 @@ import { maskSecrets } from "../text/secrets.js";
 import { clip, isRecord } from "../text/strings.js";
 import { ModelError } from "./model.js";
 
+export const MAX_REPLY_BYTES = 16 * MB;
+
 /** OpenRouter, among others, reports failures inside a 200. */
 export function errorInBody(error: unknown): ModelError {
   const code = isRecord(error) ? Number(error.code ?? error.status) : Number.NaN;
@@ -45,6 +47,10 @@ export function failureOf(given: number, error: unknown, retryAfterMs?: number):
 export function describe(error: unknown): string {
   const message = isRecord(error) ? (error.message ?? JSON.stringify(error)) : (error ?? "no cause given");
   return clip(maskSecrets(String(message)).replace(/\s+/g, " "), 300);
+}
+
+export function failedMidReply(error: unknown): ModelError {
+  return new ModelError("lost", `the server failed mid-reply: ${describe(error)}`);
 }
 
 /** The server did the work, so it is charged for. Another try would only bring as much again. */

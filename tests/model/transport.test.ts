@@ -5,9 +5,11 @@ import * as http from "node:http";
 import * as https from "node:https";
 import { connect } from "node:net";
 import { join } from "node:path";
+import { Readable } from "node:stream";
 import { brotliCompressSync, createGzip, deflateSync, gzipSync } from "node:zlib";
 import { beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { postTo } from "../../src/model/client.js";
+import { readStream } from "../../src/model/stream.js";
 import { CLEAN, cliIn, STORIES } from "../support/cli.js";
 import { project } from "../support/project.js";
 import { completion, latch, send } from "../support/server.js";
@@ -85,6 +87,40 @@ test.each(["identity", "gzip"])("a stream in %s is heard before it ends", async 
     out.end(piece("lo", "stop"));
   });
   expect(JSON.parse(await post(server, undefined, heard.open)).choices[0].message.content).toBe("Hello");
+});
+
+describe("a stream", () => {
+  const streamed = async (text) => {
+    const server = await serving((_, response) => response.setHeader("content-type", "text/event-stream").end(text));
+    return JSON.parse(await post(server, undefined, () => {})).choices[0].message.content;
+  };
+  const whole = piece("こん") + piece("にちは", "stop");
+
+  test.each([
+    ["with CRLF", whole.replaceAll("\n", "\r\n")],
+    ["with a BOM", `\uFEFF${whole}`],
+    ["with comments and empty events", `: waiting\n\ndata:\n\n${whole}`],
+    ["without its last blank line", whole.trimEnd()],
+    ["with more after its end", `${whole}data: [DONE]\n\n${piece("!")}`],
+  ])("%s is read", async (_name, text) => {
+    expect(await streamed(text)).toBe("こんにちは");
+  });
+
+  test("is read wherever its bytes are cut", async () => {
+    const bytes = Readable.from([...Buffer.from(whole)].map((byte) => Buffer.of(byte)));
+    expect(JSON.parse(await readStream(bytes, () => {})).choices[0].message.content).toBe("こんにちは");
+  });
+
+  test.each([
+    ["broken JSON", `{"key": "${KEY}`, "an event of the stream is broken JSON"],
+    ["JSON nested too deep", `${"[".repeat(5000)}${"]".repeat(5000)}`, "an event of the stream is broken JSON"],
+    ["an error", '{"error": {"message": "Overloaded"}}', "the server failed mid-reply: Overloaded"],
+  ])("with %s in it is lost, and none of it is printed", async (_name, data, message) => {
+    const printed = vi.spyOn(console, "error");
+    onTestFinished(() => printed.mockRestore());
+    await expect(streamed(`data: ${data}\n\n${whole}`)).rejects.toMatchObject({ kind: "lost", message });
+    expect(printed).not.toHaveBeenCalled();
+  });
 });
 
 test.each([

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { readFileSync, rmSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
-import { PassThrough } from "node:stream";
+import { PassThrough, Readable } from "node:stream";
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
 import MarkdownIt from "markdown-it";
@@ -67,7 +67,7 @@ describe("streamed tool calls", () => {
   ])("are put together when numbered %s", async (_how, pieces) => {
     const choices = [...pieces.map((piece) => ({ delta: { tool_calls: [piece] } })), { finish_reason: "tool_calls" }];
     const body = choices.map((choice) => `data: ${JSON.stringify({ choices: [choice] })}\n\n`).join("");
-    const { message } = JSON.parse(await readStream(new Response(body), () => {})).choices[0];
+    const { message } = JSON.parse(await readStream(Readable.from([Buffer.from(body)]), () => {})).choices[0];
     expect(message.tool_calls).toEqual(["x", "y"].map((id) => ({ id, function: { name: id, arguments: '{"a":1}' } })));
   });
 });
