@@ -12,6 +12,10 @@ function endlessly(response, type, piece) {
 
 const LETTERS = "a".repeat(65_536);
 const EVENT = `data: ${JSON.stringify({ choices: [{ delta: { reasoning: LETTERS } }] })}\n\n`;
+const WORDS = `data: ${JSON.stringify({
+  ...{ id: `chatcmpl-${"a".repeat(29)}`, object: "chat.completion.chunk", created: 1_800_000_000, model: "mock" },
+  choices: [{ index: 0, delta: { content: " word" }, logprobs: null, finish_reason: null }],
+})}\n\n`.repeat(256);
 let packed;
 
 /** `send` answers a request. The anima is then blocked, in words that hold `says`. */
@@ -30,6 +34,12 @@ export const REPLIES = [
     says: "16 MB",
     streams: true,
     send: (response) => endlessly(response, "text/event-stream", EVENT),
+  },
+  {
+    name: "A stream of words without end",
+    says: "16 MB",
+    streams: true,
+    send: (response) => endlessly(response, "text/event-stream", WORDS),
   },
   {
     name: "A stream of one endless line",

@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { describe, expect, it } from "vitest";
+import { maskedStream } from "../../src/swarm/tasks/masked-stream.js";
 import { cliIn } from "../support/cli.js";
 import { call } from "../support/operations.js";
 import { project } from "../support/project.js";
@@ -83,6 +84,16 @@ describe("chat", () => {
     });
     expect((await say("Look")).shown).toBe("The key is [masked] here.");
     expect(server.calls[1].text).toContain("2|   for (const item");
+  });
+
+  it("shows all of a long reply, in far fewer pieces than it came in", () => {
+    const [words, pieces] = [Array.from({ length: 20_000 }, (_, i) => `word${i} `), []];
+    const stream = maskedStream((piece) => pieces.push(piece));
+    words.forEach(stream.restart());
+    stream.end(words.join(""));
+    expect(pieces.join("")).toBe(words.join(""));
+    expect(pieces.slice(0, 3)).toEqual(["", "word0 ", "word1 "]);
+    expect(pieces.length).toBeLessThan(500);
   });
 
   it("asks again when a stream breaks off, and does without one where it is refused", async () => {

@@ -1,11 +1,11 @@
 import type { Exchange } from "../../mail/state.js";
-import { estimateTokens, type Message, ModelError, type OnText } from "../../model/model.js";
+import { estimateTokens, type Message, ModelError } from "../../model/model.js";
 import type { Anima } from "../../org/org.js";
-import { maskSecrets } from "../../text/secrets.js";
 import { dataBlock } from "../brief.js";
 import { type Conversation, Overflow, withUserText } from "../conversation.js";
 import { takeToolTurns } from "../tool-turns.js";
 import type { Crew } from "./crew.js";
+import { maskedStream } from "./masked-stream.js";
 import type { Manner } from "./work.js";
 
 const MAX_HISTORY_TOKENS = 8000;
@@ -119,33 +119,4 @@ async function plainReply(talk: Conversation, step: string, messages: readonly M
     refusal: `the model refused: ${text}`,
   };
   throw new ModelError("permanent", causes[finish]);
-}
-
-/** Passes text on a word behind the model, since a secret can be told only once it is whole. */
-function maskedStream(onText: OnText) {
-  let [heard, shown] = ["", ""];
-  const show = (masked: string) => {
-    if (!masked.startsWith(shown)) return;
-    onText(masked.slice(shown.length));
-    shown = masked;
-  };
-  const restart = (): OnText => {
-    show(maskSecrets(heard));
-    if (shown !== "") onText("\n\n");
-    [heard, shown] = ["", ""];
-    return (piece) => {
-      heard += piece;
-      let end = heard.length;
-      while (end > 0 && /[!-~\ud800-\udbff]/.test(heard.charAt(end - 1))) end--;
-      show(maskSecrets(heard.slice(0, end)));
-    };
-  };
-  return {
-    restart,
-    /** Shows the rest, or all of a reply that did not come as a stream. */
-    end(reply: string) {
-      if (!reply.startsWith(shown)) restart();
-      show(reply);
-    },
-  };
 }
