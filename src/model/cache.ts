@@ -3,17 +3,9 @@ import { join } from "node:path";
 import * as z from "zod";
 import { writeWhole } from "../log/atomic.js";
 import type { ModelReply } from "./model.js";
+import { Reply } from "./shapes.js";
 
-const Echo = z.record(z.string(), z.unknown()).optional();
-const Entry = z.object({
-  version: z.literal(1),
-  reply: z.object({
-    text: z.string(),
-    finish: z.enum(["stop", "length", "refusal", "overflow"]).optional(),
-    tool_calls: z.array(z.object({ id: z.string(), name: z.string(), arguments: z.string(), echo: Echo })).optional(),
-    echo: Echo,
-  }),
-});
+const Entry = z.object({ version: z.literal(1), reply: Reply });
 
 /** Replies by the hash of their request, one file each. A damaged entry is only a miss. */
 export class Cache {

@@ -95,6 +95,7 @@ export class Outbox {
       // The report gives the cause as it would in process, which does not say whose key or server to look at.
       if (sent.taken && isWorkersFault(note)) this.notice(`Worker ${sent.taken.worker}: ${message}`);
       const error = status ? new HttpFailure(status, "", kind, message, wait) : new ModelError(kind, message, wait);
+      error.isFinal = note.is_final === true;
       sent.settle({ error });
     }
   }

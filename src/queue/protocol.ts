@@ -1,6 +1,6 @@
 /** What coordinators and workers say to each other, and where in Redis they say it. */
 import * as z from "zod";
-import type { ModelReply, ModelRequest } from "../model/model.js";
+import { Reply, Request } from "../model/shapes.js";
 import { sha256 } from "../text/strings.js";
 
 export const JOB_VERSION = 1;
@@ -29,37 +29,10 @@ export function queueOf(model: string): string {
   return `v${JOB_VERSION}-${model.replace(/[^\w.-]/g, "_").slice(0, 60)}-${sha256(model).slice(0, 8)}`;
 }
 
-const Fields = z.record(z.string(), z.unknown());
-const echo = Fields.optional();
-const tool_calls = z.array(z.object({ id: z.string(), name: z.string(), arguments: z.string(), echo })).optional();
-
-/** It has no place for an endpoint, a key or a header: those are the worker's own. */
-const Request: z.ZodType<ModelRequest> = z.object({
-  model: z.string(),
-  messages: z.array(
-    z.discriminatedUnion("role", [
-      z.object({ role: z.enum(["system", "user"]), content: z.string() }),
-      z.object({ role: z.literal("tool"), tool_call_id: z.string(), content: z.string() }),
-      z.object({ role: z.literal("assistant"), content: z.string(), tool_calls, echo }),
-    ]),
-  ),
-  tools: z.array(z.object({ name: z.string(), description: z.string(), parameters: Fields })).optional(),
-  schema: z.object({ name: z.string(), schema: Fields }).optional(),
-  max_tokens: z.int().positive(),
-});
-
-const Reply: z.ZodType<ModelReply> = z.object({
-  text: z.string(),
-  tool_calls,
-  finish: z.enum(["stop", "length", "refusal", "overflow"]).optional(),
-  usage: z.object({ input_tokens: z.number().nonnegative(), output_tokens: z.number().nonnegative() }).optional(),
-  echo,
-});
-
 /** What every version of a job has, so that any worker can say that it cannot read the rest. */
-export const Envelope = z.object({ version: z.int(), coordinator: z.string().max(64) });
+export const JobHeader = z.object({ version: z.int(), coordinator: z.string().max(64) });
 
-export const CallJob = Envelope.extend({
+export const CallJob = JobHeader.extend({
   request: Request,
   timeout_seconds: z.number().positive().max(86_400),
   stream: z.boolean(),
@@ -84,6 +57,7 @@ export const Note = z.discriminatedUnion("type", [
     message: z.string(),
     retry_after_ms: z.number().nonnegative().optional(),
     status: z.number().optional(),
+    is_final: z.boolean().optional(),
   }),
 ]);
 export type Note = z.infer<typeof Note>;

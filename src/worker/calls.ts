@@ -5,7 +5,7 @@ import { type Endpoint, publicUrl } from "../model/endpoint.js";
 import { HttpFailure } from "../model/failure.js";
 import { ModelError, type Target } from "../model/model.js";
 import { openaiModel } from "../model/openai.js";
-import { CallJob, channelOf, Envelope, JOB_VERSION, type Narrowed, type Note } from "../queue/protocol.js";
+import { CallJob, channelOf, JOB_VERSION, JobHeader, type Narrowed, type Note } from "../queue/protocol.js";
 import { absentOf } from "../queue/roster.js";
 import { clip } from "../text/strings.js";
 
@@ -38,9 +38,9 @@ export class Calls {
    * @param react hears the outcome before the coordinator does, and so before any retry
    */
   async make(id: string, data: unknown, react: (outcome: Outcome) => Promise<void>): Promise<void> {
-    const envelope = Envelope.safeParse(data).data;
-    if (!envelope) return;
-    const { version, coordinator } = envelope;
+    const header = JobHeader.safeParse(data).data;
+    if (!header) return;
+    const { version, coordinator } = header;
     const tell = (note: Note) => this.redis.publish(channelOf(coordinator), JSON.stringify({ id, ...note }));
     const stop = new AbortController();
     this.#open.set(id, { coordinator, stop });
@@ -91,8 +91,8 @@ export class Calls {
 
     const result = await attempt(this.target, request, signal, timeout_seconds, stream ? onText : undefined);
     if (!(result instanceof ModelError)) return { type: "reply", reply: result, narrowed: this.#narrowed } as const;
-    const { kind, message, retryAfterMs: retry_after_ms } = result;
+    const { kind, message, retryAfterMs: retry_after_ms, isFinal: is_final } = result;
     const status = result instanceof HttpFailure ? result.status : undefined;
-    return { type: "failure", kind, message, retry_after_ms, status } as const;
+    return { type: "failure", kind, message, retry_after_ms, status, is_final } as const;
   }
 }

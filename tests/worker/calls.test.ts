@@ -2,6 +2,7 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { Queue } from "bullmq";
 import { beforeEach, expect, it, onTestFinished } from "vitest";
+import { REPLIES } from "../../bench/limits/replies.mjs";
 import { channelOf, PREFIX, queueOf } from "../../src/queue/protocol.js";
 import { announce } from "../../src/queue/roster.js";
 import { EXPLORER, FOUND, failing, inTurn, isolate, KEY, reviewers, verdictOf } from "../model/support.js";
@@ -60,6 +61,12 @@ describeWithRedis("calls through a queue", () => {
     let shown = "";
     await perform("chat", { to: "r0", text: "Hello" }, { onText: (piece) => seen.open((shown += piece)) });
     expect(shown).toBe("こんにちは there again.");
+  });
+
+  it("are not made again when the reply is over the limit", async () => {
+    const { perform, server } = await fleet((_call, response) => REPLIES[0].send(response) ?? SENT);
+    expect((await perform("review")).blockers).toEqual([expect.stringMatching(/over the limit of 16 MB$/)]);
+    expect(server.calls).toHaveLength(1);
   });
 
   it("are retried, timed out and refused as in process", async () => {
