@@ -33,11 +33,12 @@ export async function takeToolTurns(talk: Conversation, opening: readonly Messag
   async function answerAll(turn: number, calls: readonly { call: ToolCall; args: unknown }[]): Promise<string[]> {
     const { cause } = talk;
     const before = left;
+    let [reads, acts] = [0, 0];
     const results = calls.map(({ call: { name }, args }, i) => {
       const tool = tools.get(name);
       if (!tool) return `Error: there is no tool "${name}". You have: ${specs.map((spec) => spec.name).join(", ")}.`;
       if (args === undefined) return "Error: the arguments are not a JSON object. Call it again.";
-      if (tool.acts ? i >= MAX_ACTS_PER_TURN : i >= MAX_READS_PER_TURN || left < MIN_RESULT_TOKENS) {
+      if (tool.acts ? ++acts > MAX_ACTS_PER_TURN : ++reads > MAX_READS_PER_TURN || left < MIN_RESULT_TOKENS) {
         return "Error: not run, as there is no room for more results.";
       }
       const allowance = tool.acts

@@ -21,6 +21,15 @@ async function resultsOf(root, calls) {
 }
 
 describe("reading tools", () => {
+  it("are run eight in a turn, however many calls that act come before them", async () => {
+    const notes = Array.from({ length: 8 }, (_, i) => ["write_note", { text: `Note ${i}` }]);
+    const results = await resultsOf(project(CODE), [...notes, ...Array(9).fill(["list_files", {}])]);
+    expect(results.slice(8).map((result) => result.includes("src/checkout.js"))).toEqual([
+      ...Array(8).fill(true),
+      false,
+    ]);
+  });
+
   it("read git's log and diffs, but not a file of secrets, and take no option or blob for a commit", async () => {
     const root = project({ ...CODE, ".env": "COLOUR=teal\n" });
     const git = (...args) =>
