@@ -48,7 +48,7 @@ export class TeamRecord<Value> {
 
 /** Passes an anima's oldest waiting letter on. Gives false if there was none. */
 export async function forwardLetter(office: Office, from: string, heir: string, preface: string): Promise<boolean> {
-  const [letter] = office.letters(from, office.desk(from).read + 1);
+  const [letter] = office.oldestWaiting(from, 1);
   if (!letter) return false;
   await office.log.commit((state) => [
     ...delivery(state, {

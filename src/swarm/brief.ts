@@ -5,7 +5,7 @@ import type { Fact, FactDraft } from "../reduce/shapes.js";
 import { remembered } from "../text/remembered.js";
 import { maskSecrets } from "../text/secrets.js";
 import { clip, groupBy } from "../text/strings.js";
-import { linesWithin } from "./tools/tool.js";
+import { listWithin } from "./tools/tool.js";
 
 /** What a model is asked about. If the items do not fit one request they are split among several, never cut. */
 export interface Brief<Item, Answer> {
@@ -84,9 +84,7 @@ export function dataBlock(name: string, text: string): string {
 /** A block of as many lines as the allowance holds, which says how many it left out. Nothing if there are none. */
 export function digestBlock(name: string, lines: readonly string[], allowance: number): string[] {
   if (lines.length === 0 || allowance <= 0) return [];
-  const shown = linesWithin(lines, allowance);
-  if (shown.length < lines.length) shown.push(`(${lines.length - shown.length} more not shown)`);
-  return [dataBlock(name, shown.join("\n"))];
+  return [dataBlock(name, listWithin(lines, allowance))];
 }
 
 /** Ten of each kind at a time, so that a cut leaves some of every kind. Dependencies and settings say least, and come last. */
@@ -96,14 +94,7 @@ export function factLines(facts: readonly (FactDraft | Fact)[]): string[] {
   return [...groupBy(believed, ({ kind }) => kind).values()]
     .flatMap((same) => same.map((fact, i) => ({ fact, turn: Math.floor(i / 10) })))
     .sort((a, b) => weight(a.fact) - weight(b.fact) || a.turn - b.turn)
-    .map(
-      ({
-        fact: {
-          kind,
-          key,
-          value,
-          evidence: [place],
-        },
-      }) => [`${kind} ${key}`, value && `: ${clip(value, 300)}`, place && ` (${place.path})`].join(""),
+    .map(({ fact: { kind, key, value, evidence } }) =>
+      [`${kind} ${key}`, value && `: ${clip(value, 300)}`, evidence[0] && ` (${evidence[0].path})`].join(""),
     );
 }

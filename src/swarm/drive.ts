@@ -191,13 +191,15 @@ async function drive(driver: Driver, scene: Scene, run: Run, request: JobRequest
       : { type: "resume" as const, details, actor: "user" };
   };
   const runJob = async () => {
-    const cache = new Cache(work.path("cache"), (path) => flags.cache !== false && work.believes(path));
+    const believesCached = (path: string) => flags.cache !== false && work.believes(path);
+    const cache = new Cache(work.path("cache"), believesCached);
     const caller = new Caller(run, new Budget(cap, spentOf(run.state.ledger)), cache, settings, driver.limits);
     // Half as many again wait in the queue, so that no worker is idle while its answer is being logged.
     const onCapacity = (calls: number) => settings.isConcurrencySet || caller.resize(Math.ceil(calls * 1.5));
     if (fleet) await run.waiting(() => fleet.open({ signal: run.signal, notice: driver.warn, onCapacity }));
     const progress = driver.watch?.(scene.team.org) ?? (() => {});
-    const job: Job = { ...scene, run, caller, outsideTools, onText: driver.onText, assumes: flags.yes, progress };
+    const { onText } = driver;
+    const job: Job = { ...scene, run, caller, outsideTools, believesCached, onText, assumes: flags.yes, progress };
     return conclude(job, request, await doJob(job));
   };
   const watch = { signal: driver.signal, silenceSeconds: settings.silenceSeconds };

@@ -28,11 +28,8 @@ const Reply = z.object({
 });
 type Reply = z.infer<typeof Reply>;
 
-/** A run that an earlier release logged has no `gaps`. */
-type Found = Omit<Explored, "gaps"> & Partial<Explored>;
-
 /** What every explorer is asked to do. Rules see the whole repository, since prefixes cross shards; a model sees one at a time. */
-export function exploring({ repo, say }: Scene, cache?: ExploreCache): Assignment<Found, Shard, Reply> {
+export function exploring({ repo, say }: Scene, cache?: ExploreCache): Assignment<Explored, Shard, Reply> {
   const explore = createExplorer(repo, say, cache);
   const stamp = repo.stamp();
   let shards: Shard[] | undefined;
@@ -95,8 +92,8 @@ export function withShardSources(
   }));
 }
 
-export function explorerHandoff({ repo, say }: Scene, turn: Turn<Found, Shard, Reply>): Handoff {
-  const { gaps = [] } = turn.found;
+export function explorerHandoff({ repo, say }: Scene, turn: Turn<Explored, Shard, Reply>): Handoff {
+  const { gaps } = turn.found;
   const byRules = turn.found.facts.map((fact) => ({ ...fact, origin: "rule" as const, verified: true }));
   const byModel = turn.answers.map(({ value: { answer } }) => ({
     drafts: answer.facts.map((fact) => ({ ...fact, ...checkEvidence(fact.evidence, (path) => repo.read(path), say) })),

@@ -10,12 +10,12 @@ import { modeOf } from "../repo/scope.js";
 import { MB, readText } from "../text/file.js";
 import { maskDeep } from "../text/secrets.js";
 import { overLimit } from "../text/size.js";
-import { isRecord } from "../text/strings.js";
 import { parseData } from "../text/yaml.js";
 import { accept, acceptedReview } from "./accept.js";
 import type { Authored } from "./author/outcome.js";
 import { readBaseline } from "./baseline-file.js";
 import { lastModelWork } from "./kept.js";
+import { hasProposals } from "./organizers.js";
 import type { Explored, Organized, Reviewed } from "./phases.js";
 import { explore, organize, propose, review, settleExplorers, settleReviewers } from "./phases.js";
 import { draftsStories, type JobRequest } from "./request.js";
@@ -139,7 +139,7 @@ async function organizeOnly(job: Job, subjects: Subjects): Promise<Outcome> {
 
 function organizeFrom(scene: Scene, shown: string): (job: Job) => Promise<Outcome> {
   const [report] = readData(scene, shown);
-  if (!isRecord(report) || !Object.keys(report).some((key) => key.endsWith("_proposals"))) {
+  if (!hasProposals(report)) {
     throw new InputError(
       "invalid_report",
       `${shown} is not an OrganizerReport. It needs decomposition_proposals, grouping_proposals and relation_proposals.`,

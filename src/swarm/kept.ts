@@ -10,6 +10,7 @@ import { checkCitation } from "../repo/evidence.js";
 import { projectPath } from "../repo/repo.js";
 import type { Work } from "../run/work.js";
 import { byText, uniqueBy } from "../text/strings.js";
+import { isUnder } from "./paths.js";
 import { draftsStories, JobRequest } from "./request.js";
 import { Result } from "./result.js";
 
@@ -40,7 +41,7 @@ function standingRuns(work: Work) {
   const gradeOf = (it: Finding) => `${it.fingerprint} ${it.severity} ${isCounted(it)}`;
   // A review of named files speaks only for those, and a branch's or an unfinished one overrules nothing.
   const covered: string[] = [];
-  const isCovered = (path: string) => covered.some((it) => it === "" || path === it || path.startsWith(`${it}/`));
+  const isCovered = (path: string) => covered.some((it) => isUnder(it, path));
   const isOverruled = ({ evidence }: Finding) =>
     isCovered("") || (evidence.length > 0 && evidence.every(({ path }) => isCovered(path)));
   for (const { id, request } of modelRuns(work)) {

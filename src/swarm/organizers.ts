@@ -10,6 +10,10 @@ import type { Assignment } from "./turn.js";
 
 const SCHEMA = z.toJSONSchema(OrganizerReport);
 
+export function hasProposals(data: unknown): boolean {
+  return isRecord(data) && Object.keys(data).some((key) => key.endsWith("_proposals"));
+}
+
 /** What an organizer is asked to do. It is handed the plan and both swarms' merged output. */
 export function organizing(input: OrganizeInput): Assignment<OrganizerReport, PlanNode, unknown> {
   const { plan, facts, findings, stories } = input;
@@ -21,8 +25,7 @@ export function organizing(input: OrganizeInput): Assignment<OrganizerReport, Pl
     read(data) {
       const errors = checkOrganizerReport(data as OrganizerReport, ids);
       // After the last try, the transform's prefilter keeps the proposals that are sound.
-      const hasProposals = isRecord(data) && Object.keys(data).some((key) => key.endsWith("_proposals"));
-      return errors.length === 0 ? { value: data } : { errors, usable: hasProposals ? data : undefined };
+      return errors.length === 0 ? { value: data } : { errors, usable: hasProposals(data) ? data : undefined };
     },
   };
   const nodeLine = ({ id, title, status, parent_id, context, criteria }: PlanNode) =>

@@ -20,7 +20,6 @@ import type { SourceFile } from "../repo/cite.js";
 import { modeOf, type Scope, scopeOf } from "../repo/scope.js";
 import type { ReviewScope } from "../report/unified-review.js";
 import type { Document } from "../spec/document.js";
-import { isRecord } from "../text/strings.js";
 import { aggregatorFor, hearings } from "./aggregator.js";
 import { explorerHandoff, exploring, withShardSources } from "./explorers.js";
 import { fanOut, type Gathered } from "./fan-out.js";
@@ -64,7 +63,7 @@ export interface Organized {
 
 /** Phases 0 and 1. */
 export async function explore(job: Job): Promise<Explored> {
-  const cache = openCache(job);
+  const cache = new ExploreCache(job.repo, new Store(job.work.path("cache"), job.believesCached));
   const assignment = exploring(job, cache);
   // With no code there is nothing for a model to read, and no reason to pay it.
   const worker = modeOf(job.repo) === "greenfield" ? { ...job, targets: new Map() } : job;
@@ -76,13 +75,6 @@ export async function explore(job: Job): Promise<Explored> {
   if (scope.mode === "brownfield") cache.save();
   const { result, ...rest } = await settleExplorers(job, gathered);
   return { ...rest, result: { ...result, facts: withShardSources(result.facts, rest.handoffs, scope.shards) }, scope };
-}
-
-/** With `--no-cache` nothing is taken from it, and it is filled anew. */
-function openCache({ run, work, repo }: Job): ExploreCache {
-  const flags = (run.state.resumed ?? run.state.started?.payload)?.flags;
-  const isOff = isRecord(flags) && flags.cache === false;
-  return new ExploreCache(repo, new Store(work.path("cache"), (path) => !isOff && work.believes(path)));
 }
 
 /** Phases 5 and 6. */

@@ -32,6 +32,8 @@ export interface Job extends Scene {
   readonly run: Run;
   readonly caller: Caller;
   readonly outsideTools: OutsideTools;
+  /** Whether a file of the cache may be used. With `--no-cache` none may, and it is filled anew. */
+  readonly believesCached: (path: string) => boolean;
   /** Set when a person is watching a chat. */
   readonly onText?: OnText;
   /** Set by `--yes`: the interviewer's recommendations are taken as assumptions. */

@@ -5,6 +5,7 @@ import type { SourceFile } from "../repo/cite.js";
 import { projectPath } from "../repo/repo.js";
 import { languageOf, productFiles } from "../repo/scope.js";
 import type { Branch } from "./branch.js";
+import { isUnder } from "./paths.js";
 import { loadRequirements, type Requirements } from "./requirements.js";
 import type { Role } from "./roles.js";
 import type { Scene } from "./scene.js";
@@ -40,8 +41,7 @@ export async function loadSubjects(scene: Scene, named: readonly string[]): Prom
     : await loadRequirements(scene, namedDocuments);
 
   const within = named.map((name) => projectPath(root, name));
-  const isNamed = (path: string) =>
-    named.length === 0 || within.some((it) => it === "" || path === it || path.startsWith(`${it}/`));
+  const isNamed = (path: string) => named.length === 0 || within.some((it) => isUnder(it, path));
   const code = (role: Role) => {
     const candidates = role.files
       ? repo.files

@@ -1,6 +1,7 @@
 import { Office } from "../../mail/office.js";
 import { shareOf } from "../../model/budget.js";
 import type { Anima } from "../../org/org.js";
+import { didNotFinish } from "../../reduce/settle.js";
 import { allOf, type Work } from "../../report/task.js";
 import { byText, listSome } from "../../text/strings.js";
 import { dataBlock } from "../brief.js";
@@ -124,7 +125,7 @@ function askedOf({ say }: Crew, title: string | undefined, works: readonly Work[
     title,
     works,
     events: works.map((it) => it.event),
-    gaps: stopped.map(({ to, error }) => say(`${to} did not finish: ${error}`, `${to} は完了していません: ${error}`)),
+    gaps: stopped.map(({ to, error }) => didNotFinish(to, error ?? "", say)),
     isUnfinished: stopped.some((it) => it === works[0] || it.state === "blocked"),
   };
 }

@@ -72,7 +72,7 @@ export async function work(crew: Crew, charge: Charge): Promise<Work> {
   const tell = (state: "working" | "done" | "blocked") => crew.progress({ anima: anima.name, role: "task", state });
   tell("working");
 
-  const sofar: Progress = { escalations: [], delegated: () => [], causes: () => [] };
+  const sofar: SoFar = { escalations: [], delegated: () => [], causes: () => [] };
   const blank = {
     id: task.cause.task_id,
     from,
@@ -107,13 +107,13 @@ export async function work(crew: Crew, charge: Charge): Promise<Work> {
 }
 
 /** What a conversation has brought about, which still counts if it then fails. */
-interface Progress {
+interface SoFar {
   escalations: string[];
   delegated: () => readonly Work[];
   causes: () => readonly string[];
 }
 
-async function converse(crew: Crew, charge: Charge, task: OpenTask, sofar: Progress): Promise<Reply> {
+async function converse(crew: Crew, charge: Charge, task: OpenTask, sofar: SoFar): Promise<Reply> {
   const { anima, key, purse, material = [], manner = briefed(crew, charge) } = charge;
   const target = crew.targetOf.get(anima);
   if (!target) throw new ModelError("permanent", `no model is named for ${anima.name}`);

@@ -52,12 +52,12 @@ export const gitDiff = defineTool(
     }),
 );
 
-type Run = (...args: string[]) => Promise<string>;
+type Git = (...args: string[]) => Promise<string>;
 
 async function reading(
   { repo, job, allowance }: ToolContext,
   path: string,
-  read: (run: Run, folder: string) => Promise<string>,
+  read: (run: Git, folder: string) => Promise<string>,
 ) {
   if (path !== "" && filesUnder(repo, path).length === 0) return refusal(repo, path);
   try {

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { groupBy } from "../../text/strings.js";
-import { cleanPath, defineTool, filesUnder, linesWithin, refusal } from "./tool.js";
+import { cleanPath, defineTool, filesUnder, linesWithin, listWithin, refusal } from "./tool.js";
 
 export const listFiles = defineTool(
   "list_files",
@@ -27,8 +27,5 @@ export function outline(files: readonly string[], allowance: number): string {
     if (!fits(deeper) && lines.length > 1) break;
     lines = deeper;
   }
-  const shown = linesWithin(lines, allowance);
-  return [...shown, ...(shown.length < lines.length ? [`(${lines.length - shown.length} more not shown)`] : [])].join(
-    "\n",
-  );
+  return listWithin(lines, allowance);
 }

@@ -3,6 +3,7 @@ import { estimateTokens, type ToolSpec } from "../../model/model.js";
 import type { Cause } from "../../model/recorder.js";
 import type { Repo } from "../../repo/repo.js";
 import { maskSecrets } from "../../text/secrets.js";
+import { isUnder } from "../paths.js";
 import type { Job } from "../scene.js";
 
 export interface ToolContext {
@@ -64,7 +65,7 @@ export function cleanPath(path: string | null | undefined): string {
 }
 
 export function filesUnder(repo: Repo, folder: string): readonly string[] {
-  return folder === "" ? repo.files : repo.files.filter((path) => path === folder || path.startsWith(`${folder}/`));
+  return repo.files.filter((path) => isUnder(folder, path));
 }
 
 export function refusal(repo: Repo, path: string): string {
@@ -81,6 +82,13 @@ export function linesWithin(lines: readonly string[], allowance: number): string
     return used > allowance;
   });
   return lines.slice(0, end < 0 ? undefined : Math.max(1, end));
+}
+
+/** As many of the lines as fit, and how many are left out. */
+export function listWithin(lines: readonly string[], allowance: number): string {
+  const shown = linesWithin(lines, allowance);
+  if (shown.length < lines.length) shown.push(`(${lines.length - shown.length} more not shown)`);
+  return shown.join("\n");
 }
 
 /** As much of a text as fits, and how much is left out. Masked first, so that no secret is cut past knowing. */
