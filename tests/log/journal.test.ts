@@ -1,4 +1,4 @@
-import fs, { appendFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import fs, { appendFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { syncBuiltinESMExports } from "node:module";
 import { dirname, join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
@@ -187,4 +187,15 @@ test("nothing is built on a broken or a cut log", async () => {
   expect(() => journalAt(path)).toThrow(/events\.jsonl:2: .*edited/);
   writeLines(path, lines.slice(0, 2));
   expect(() => journalAt(path)).toThrow(/events\.jsonl:3: .*cut/);
+});
+
+test("a commit that could not take the lock does not stop the next", async () => {
+  const journal = journalAt();
+  await journal.add({ n: 1 });
+  writeFileSync(`${journal.path}.lock`, "");
+  await expect(journal.add({ n: 2 })).rejects.toMatchObject({ code: "write_failed" });
+  rmSync(`${journal.path}.lock`);
+  await journal.add({ n: 3 });
+  expect(journal.state.map(({ payload }) => payload.n)).toEqual([1, 3]);
+  expect(verifyLog(journal.path)).toMatchObject({ ok: true, events: 2 });
 });
