@@ -31,11 +31,11 @@ const folderOf = (file) =>
     .replace(/\.[jt]s$/, "");
 const layerOf = (folder) => LAYERS.findIndex((folders) => folders.includes(folder));
 
-/** The dashboard talks to the HTTP API. Of the rest it may take types, and the wording helpers. */
+/** The dashboard talks to the HTTP API. Of the rest it may take types, and the helpers for wording and patches. */
 function strayImports(file, text) {
   return [...text.matchAll(/^(?:import|export) (?!type )(?:[^";]*from )?"([^"]+)"/gm)].flatMap(([, target]) => {
     const isOutside = target.startsWith(".") && folderOf(join(dirname(file), target)) !== "web";
-    const isStray = target.startsWith("node:") || (isOutside && !target.endsWith("/text/locale.js"));
+    const isStray = target.startsWith("node:") || (isOutside && !/\/text\/(?:locale|patch)\.js$/.test(target));
     return isStray ? `${file}: web/ may import only types from ${target}` : [];
   });
 }

@@ -1,4 +1,5 @@
 /** A request's page, in its webview. Text reaches the document only as text nodes. */
+import { patchLines } from "../../../src/text/patch.js";
 import type { Said, Sheet } from "./messages.js";
 
 declare function acquireVsCodeApi(): { postMessage(message: Said): void };
@@ -20,9 +21,7 @@ function make<Tag extends keyof HTMLElementTagNameMap>(
 
 function changeOf(change: string, title: string): Node[] {
   const pre = make("pre", { tabIndex: 0, ariaLabel: title });
-  const kindOf = (line: string) =>
-    /^(@@|\+\+\+ |--- )/.test(line) ? "place" : line.startsWith("+") ? "added" : line.startsWith("-") ? "removed" : "";
-  for (const line of change.trimEnd().split("\n")) pre.append(make("span", { className: kindOf(line) }, `${line}\n`));
+  for (const { text, kind } of patchLines(change)) pre.append(make("span", { className: kind }, `${text}\n`));
   return [make("h2", {}, title), pre];
 }
 
