@@ -3,7 +3,7 @@ import * as z from "zod";
 import { newId } from "../log/ids.js";
 import type { Office } from "../mail/office.js";
 import { TeamRecord } from "../mail/records.js";
-import { operations } from "../ops/table.js";
+import { type Context, operations } from "../ops/table.js";
 import { surveyRun } from "../run/survey.js";
 import { startJob } from "../swarm/drive.js";
 import type { CronJob, Heartbeat } from "./schedules.js";
@@ -19,7 +19,7 @@ const CRASH_WINDOW_MS = 60 * 60_000;
 export interface WakerHost {
   readonly office: Office;
   standing(): Standing;
-  context(): Parameters<typeof operations.heartbeat.call>[0];
+  context(): Context;
   /** Runs work in the background. It never throws, and resolves when the work has ended. */
   launch(what: string, work: () => Promise<unknown>): Promise<void>;
 }

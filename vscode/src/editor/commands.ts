@@ -9,7 +9,7 @@ import type { Folders } from "./folders.js";
 import type { Panels } from "./panel.js";
 import type { Target } from "./rows.js";
 import { startDaemon } from "./start.js";
-import { attempt } from "./tell.js";
+import { showingErrors } from "./tell.js";
 
 const { l10n, window } = vscode;
 const EVENT_SCHEME = "animaworks-event";
@@ -67,7 +67,9 @@ export function offerCommands(folders: Folders, board: Board, panels: Panels): v
 
   return vscode.Disposable.from(
     ...Object.entries(commands).map(([name, command]) =>
-      vscode.commands.registerCommand(`animaworks.${name}`, (target?: Target) => attempt(() => command(target ?? {}))),
+      vscode.commands.registerCommand(`animaworks.${name}`, (target?: Target) =>
+        showingErrors(() => command(target ?? {})),
+      ),
     ),
     vscode.workspace.registerTextDocumentContentProvider(EVENT_SCHEME, {
       async provideTextDocumentContent({ query }) {

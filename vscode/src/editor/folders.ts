@@ -4,7 +4,7 @@ import * as vscode from "vscode";
 import { Project } from "../client/project.js";
 import type { Folder } from "./folder.js";
 import { startDaemon } from "./start.js";
-import { attempt, showError } from "./tell.js";
+import { showError, showingErrors } from "./tell.js";
 
 /** Each folder of the workspace is a project, with a daemon of its own or none. */
 export class Folders implements vscode.Disposable {
@@ -41,7 +41,7 @@ export class Folders implements vscode.Disposable {
       vscode.workspace.getConfiguration("animaworks", uri).get("autoStart") === true &&
       existsSync(join(uri.fsPath, ".work", "runs"));
     const changed = () => {
-      if (mayStart && !folder.project.link) void attempt(() => startDaemon(folder));
+      if (mayStart && !folder.project.link) void showingErrors(() => startDaemon(folder));
       mayStart = false;
       this.#changed.fire();
     };

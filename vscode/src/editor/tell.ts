@@ -7,7 +7,7 @@ export function showError(error: unknown): void {
 }
 
 /** An error that reached the editor would be shown with its links live, and errors quote logs and files. */
-export async function attempt(work: () => unknown): Promise<void> {
+export async function showingErrors(work: () => unknown): Promise<void> {
   try {
     await work();
   } catch (error) {
