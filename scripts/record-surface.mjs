@@ -9,7 +9,7 @@ const { RECORD, lacking, merged, parseSurface, removalMessage, textOf } = await 
 
 const file = new URL(`../${RECORD}`, import.meta.url);
 const recorded = parseSurface(existsSync(file) ? readFileSync(file, "utf8") : "");
-const current = currentSurface();
+const current = await currentSurface();
 
 const removed = lacking(recorded, current);
 if (removed.length > 0) {

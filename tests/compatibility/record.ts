@@ -16,6 +16,9 @@ export function surfaceOf(sections): Surface {
   return surface;
 }
 
+/** Names as the pairs of a section. */
+export const listed = (names) => [...new Set(names)].sort().map((name) => [name, ""]);
+
 function sectionsOf(surface: Surface) {
   return [...surface].map(([name, keys]) => [
     name,

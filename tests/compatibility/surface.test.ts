@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { beforeAll, describe, expect, it } from "vitest";
 import * as z from "zod";
+import { documentedEvents } from "./observed.js";
 import { lacking, merged, parseSurface, RECORD, removalMessage, surfaceOf, textOf } from "./record.js";
 import { keysOf } from "./shapes.js";
 import { currentSurface } from "./surface.js";
@@ -8,8 +9,8 @@ import { currentSurface } from "./surface.js";
 describe("the public surface", () => {
   const recorded = parseSurface(readFileSync(RECORD, "utf8"));
   let current;
-  beforeAll(() => {
-    current = currentSurface();
+  beforeAll(async () => {
+    current = await currentSurface();
   });
 
   it("still has all that was promised", () => {
@@ -21,6 +22,15 @@ describe("the public surface", () => {
     const added = lacking(current, recorded);
     const message = `These are new:\n${added.join("\n")}\nIf they are to be kept for good, run \`npm run record:surface\`.`;
     expect(added.length, message).toBe(0);
+  });
+
+  it("has each event type of the manual, and each MCP tool's answer", () => {
+    const tools = [...current.keys()].filter((name) => /^mcp \w+$/.test(name));
+    const unseen = [
+      ...[...documentedEvents().keys()].filter((type) => !current.get("event types").has(type)),
+      ...tools.filter((name) => !current.has(`${name} gives`)),
+    ];
+    expect(unseen, "Add work that makes these to tests/compatibility/tour.ts.").toEqual([]);
   });
 });
 

@@ -16,14 +16,14 @@ import { TEAM_TOOLS } from "../../src/mcp/team-tools.js";
 import { operations } from "../../src/ops/table.js";
 import { declaredShape } from "../../src/swarm/role-rules.js";
 import { RoleFile } from "../../src/swarm/roles.js";
-import { type Surface, surfaceOf } from "./record.js";
+import { observedSections } from "./observed.js";
+import { listed, type Surface, surfaceOf } from "./record.js";
 import { exportsOf, keysOf, SHARED } from "./shapes.js";
 
 const read = (...path) => readFileSync(join(PACKAGE_ROOT, ...path), "utf8");
-const listed = (names) => [...new Set(names)].sort().map((name) => [name, ""]);
 
 /** What today's code offers, read from the code itself. docs/compatibility.md says what belongs here. */
-export function currentSurface(): Surface {
+export async function currentSurface(): Promise<Surface> {
   const { bin, exports } = JSON.parse(read("package.json"));
   const action = parse(read("action.yml"));
   return surfaceOf([
@@ -49,6 +49,7 @@ export function currentSurface(): Surface {
     ]),
     ["action inputs", listed(Object.keys(action.inputs))],
     ["action outputs", listed(Object.keys(action.outputs))],
+    ...(await observedSections()),
   ]);
 }
 
