@@ -1,7 +1,8 @@
 /** A person at the terminal answers what a run waits for, so that it can go straight on. */
 import { choiceOf } from "../draft/answers.js";
 import { InputError } from "../errors.js";
-import { type Context, type OutputOf, operations } from "../ops/table.js";
+import type { Context } from "../ops/operation.js";
+import { type OutputOf, operations } from "../ops/table.js";
 import { groundsText, requestText } from "../report/terminal/authored.js";
 import { reviewText } from "../report/terminal/review.js";
 import type { Say } from "../text/locale.js";

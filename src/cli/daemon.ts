@@ -13,32 +13,27 @@ import { MB } from "../text/file.js";
 import { sayIn } from "../text/locale.js";
 import { maskSecrets } from "../text/secrets.js";
 import { oneLine } from "../text/strings.js";
+import { contextOf, warnAloud } from "./context.js";
+import type { Flags as CommonFlags } from "./flags.js";
 import { print } from "./output.js";
-import type { Flags as CommonFlags } from "./session.js";
 
-export interface Flags extends CommonFlags {
+interface Flags extends CommonFlags {
   readonly foreground?: boolean;
   readonly port?: number;
   /** This process was forked by `start`, which waits to hear from it. */
   readonly detached?: boolean;
 }
 
-const warnAloud = (message: string) => print(process.stderr, [`warning: ${oneLine(maskSecrets(message))}`]);
-
-function invocationOf({ C, config, work, model, queue, locale }: Flags, warn = warnAloud): Invocation {
-  return { root: resolve(C ?? "."), config, work, model, queue, locale, warn };
-}
-
 /** Exits 0 whatever the verdict: starting is what was asked for. */
 export async function start(flags: Flags): Promise<number> {
   if (flags.detached) return serveDetached(flags);
-  const running = await findDaemon(openWork(invocationOf(flags)));
+  const running = await findDaemon(openWork(contextOf(flags)));
   if (running && flags.foreground)
     throw new InputError(
       "already_started",
       `Process ${running.pid} is this project's daemon. \`animaworks stop\` ends it.`,
     );
-  if (flags.foreground) return serveUntilStopped(invocationOf(flags), flags, (started) => show(started, flags));
+  if (flags.foreground) return serveUntilStopped(contextOf(flags), flags, (started) => show(started, flags));
   const stored = { ...flags, queue: withoutPassword(flags.queue) };
   if (!running) {
     try {
@@ -58,11 +53,11 @@ export async function start(flags: Flags): Promise<number> {
     warnAloud("The daemon keeps the flags that it started with. `animaworks restart` takes new ones.");
   const { result } = await reload(running);
   // Read again, as the reload may have changed the language.
-  return show({ presence: presenceOf(openWork(invocationOf(flags))) ?? running, result }, flags);
+  return show({ presence: presenceOf(openWork(contextOf(flags))) ?? running, result }, flags);
 }
 
 export async function stop(flags: Flags): Promise<number> {
-  const work = openWork(invocationOf(flags));
+  const work = openWork(contextOf(flags));
   const say = sayIn(flags.locale ?? presenceOf(work)?.locale ?? "en");
   const pid = await stopDaemon(work);
   const words =
@@ -75,11 +70,11 @@ export async function stop(flags: Flags): Promise<number> {
 
 /** With the old daemon's port and flags, unless new ones are given. A config that would not start leaves it running. */
 export async function restart(given: Flags): Promise<number> {
-  const work = openWork(invocationOf(given));
+  const work = openWork(contextOf(given));
   const old = presenceOf(work);
   const flags = { port: old?.port, ...old?.flags, ...given };
   const { loadStanding } = await import("../daemon/standing.js");
-  loadStanding(invocationOf(flags, () => {}));
+  loadStanding({ ...contextOf(flags), warn() {} });
   await stopDaemon(work);
   return start(flags);
 }
@@ -134,13 +129,13 @@ async function serveDetached(flags: Flags): Promise<number> {
   const tell = (word: Word) =>
     new Promise((sent) => (process.connected && process.send ? process.send(word, sent) : sent(null)));
   try {
-    const log = openWork(invocationOf(flags)).path("daemon", "daemon.log");
+    const log = openWork(contextOf(flags)).path("daemon", "daemon.log");
     const warn = (message: string) => {
       void tell({ warning: message });
       attempt(() => statSync(log).size > MB && renameSync(log, `${log}.1`));
       attempt(() => appendFileSync(log, `${new Date().toISOString()} ${oneLine(maskSecrets(message))}\n`));
     };
-    return await serveUntilStopped(invocationOf(flags, warn), flags, (started) => void tell({ started }));
+    return await serveUntilStopped({ ...contextOf(flags), warn }, flags, (started) => void tell({ started }));
   } catch (error) {
     const { code, exitCode } = error instanceof Fault ? error : { code: "internal", exitCode: EXIT.blocked };
     await tell({ error: { code, exitCode, message: messageOf(error) } });

@@ -1,19 +1,18 @@
 /** `approve`, `reject` and `undo` without an id, in a terminal: one diff at a time. Each answer is stored at once. */
-import { resolve } from "node:path";
 import { EXIT, InputError } from "../errors.js";
-import { open } from "../ops/handlers/plan.js";
-import type { Context } from "../ops/operation.js";
+import { openBacklog } from "../ops/handlers/plan.js";
 import type { StoredDiff } from "../plan/shapes.js";
 import { withPreviews } from "../report/preview.js";
 import { diffText } from "../report/terminal/plan.js";
 import { surveyRuns } from "../run/survey.js";
 import { maskSecrets } from "../text/secrets.js";
 import { fold, oneLine } from "../text/strings.js";
+import { contextOf } from "./context.js";
+import type { Flags } from "./flags.js";
 import { print } from "./output.js";
 import { promptLine } from "./prompt.js";
-import type { Flags } from "./session.js";
 
-type Project = ReturnType<typeof open>;
+type Project = ReturnType<typeof openBacklog>;
 
 /** The person: what they are shown, and what they type. `undefined` is Ctrl-C or Ctrl-D. */
 interface Terminal {
@@ -23,18 +22,12 @@ interface Terminal {
 
 const CONSOLE: Terminal = { show: (lines) => print(process.stderr, lines), ask: promptLine };
 
-/** For the plan's commands that do more than call an operation and print its view. */
-export function contextOf({ C = ".", config, work, locale }: Flags): Context {
-  const warn = (message: string) => print(process.stderr, [`warning: ${oneLine(maskSecrets(message))}`]);
-  return { root: resolve(C), config, work, locale, warn };
-}
-
 export async function decideOneByOne(
   command: "approve" | "reject" | "undo",
   flags: Flags & { readonly comment?: string },
   terminal = CONSOLE,
 ): Promise<number> {
-  const project = open(contextOf(flags));
+  const project = openBacklog(contextOf(flags));
   const walk = command === "undo" ? undoInTurn : decideInTurn;
   await walk(project, { comment: flags.comment }, terminal);
   return EXIT.ok;

@@ -4,14 +4,11 @@ import { print, tolerateClosedPipes } from "./output.js";
 import { buildProgram } from "./program.js";
 
 tolerateClosedPipes();
-const program = buildProgram(async (name, input, flags) => {
-  const { perform } = await import("./session.js");
-  process.exitCode = await perform(name, input, flags);
-});
-
-program.parseAsync().catch(async (error) => {
-  process.exitCode = await explain(error);
-});
+buildProgram()
+  .parseAsync()
+  .catch(async (error) => {
+    process.exitCode = await explain(error);
+  });
 
 async function explain(thrown: unknown): Promise<number> {
   if (thrown instanceof CommanderError && thrown.exitCode === 0) return EXIT.ok;

@@ -1,7 +1,7 @@
 /** `plan export`. The operation gives the text; only this door writes it to a file. */
 import { existsSync, statSync } from "node:fs";
 import { extname, resolve } from "node:path";
-import { InputError } from "../errors.js";
+import { EXIT, InputError } from "../errors.js";
 import { writeWhole } from "../log/atomic.js";
 import { attempt } from "../log/owner.js";
 import { planOperations } from "../ops/plan-table.js";
@@ -11,11 +11,14 @@ import { quote } from "../plan/loose.js";
 import { MB, readText, realPath } from "../text/file.js";
 import { count, type Say, sayIn } from "../text/locale.js";
 import { oneLine } from "../text/strings.js";
-import { contextOf } from "./decide.js";
+import { contextOf } from "./context.js";
+import type { Flags } from "./flags.js";
 import { print, withoutControls } from "./output.js";
-import type { Flags } from "./session.js";
 
-export async function exportTo(given: string | undefined, flags: Flags & { readonly force?: boolean }): Promise<void> {
+export async function exportTo(
+  given: string | undefined,
+  flags: Flags & { readonly force?: boolean },
+): Promise<number> {
   let say = sayIn(flags.locale ?? "en");
   const file = given === "-" ? undefined : given;
   const format = formatCalled(flags.format ?? (file === undefined ? "json" : extname(file).slice(1)));
@@ -49,6 +52,7 @@ export async function exportTo(given: string | undefined, flags: Flags & { reado
       oneLine(say(`Wrote ${count(n, "node")} to ${file}.`, `ノード ${n} 件を ${file} に書き出しました。`)),
     ]);
   }
+  return EXIT.ok;
 }
 
 function save(path: string, shown: string, text: string, force: boolean | undefined, say: Say): void {

@@ -9,19 +9,17 @@ import { withQueuePackages } from "../queue/optional.js";
 import type { Rate } from "../queue/protocol.js";
 import { rateText } from "../queue/roster.js";
 import { count } from "../text/locale.js";
-import { maskSecrets } from "../text/secrets.js";
-import { oneLine } from "../text/strings.js";
 import type { Outcome } from "../worker/calls.js";
+import { warnAloud } from "./context.js";
+import type { Flags as CommonFlags } from "./flags.js";
 import { print } from "./output.js";
-import type { Flags as CommonFlags } from "./session.js";
 
 /** A failing server fails every call alike, and once in this long is enough to say so. */
 const REPEAT_MS = 10_000;
 const UNITS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000 };
 
 interface Flags extends CommonFlags {
-  /** Every `--model` and `--models` that was given. */
-  readonly models: readonly string[];
+  readonly models?: readonly string[];
   readonly credential?: string;
   readonly concurrency?: number;
   readonly rate?: string;
@@ -34,7 +32,7 @@ export async function work(flags: Flags): Promise<number> {
   // Containers may share a host name, and all be process 1.
   const name = `${hostname()}:${process.pid}:${randomBytes(2).toString("hex")}`;
   const tally = { reply: 0, failure: 0 };
-  const warn = sparingly((message) => print(process.stderr, [`warning: ${oneLine(maskSecrets(message))}`]));
+  const warn = sparingly(warnAloud);
   const onOutcome = (model: string, outcome: Outcome) => {
     tally[outcome.type]++;
     if (outcome.type === "failure") warn(`${model}: ${outcome.message}`);
@@ -82,8 +80,9 @@ function termsOf(flags: Flags) {
   return { address, models, endpoint, concurrency, rate: flags.rate === undefined ? undefined : rateOf(flags.rate) };
 }
 
-function modelsOf({ models }: Flags, { model = "", strongModel = "" }: Settings): string[] {
-  const given = models.length > 0 ? models : [model, strongModel];
+function modelsOf({ everyModel = [], models = [] }: Flags, { model = "", strongModel = "" }: Settings): string[] {
+  const named = [...everyModel, ...models];
+  const given = named.length > 0 ? named : [model, strongModel];
   const names = given.flatMap((list) => list.split(",")).flatMap((name) => name.trim() || []);
   if (names.length > 0) return [...new Set(names)];
   throw new InputError("no_model", "A worker must say which models it serves. Give --model NAME, or --models A,B.");

@@ -3,7 +3,7 @@ import { mkdirSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { Fault, InputError, InterruptedError, messageOf } from "../errors.js";
 import { Office } from "../mail/office.js";
-import type { Context } from "../ops/table.js";
+import type { Context } from "../ops/operation.js";
 import { surveyRuns } from "../run/survey.js";
 import { resumeJob } from "../swarm/drive.js";
 import type { Invocation } from "../swarm/project.js";

@@ -1,10 +1,10 @@
+/** What the routes of runs, tasks and approvals share. */
 import * as z from "zod";
 import type { LogEvent } from "../log/event.js";
+import type { Context } from "../ops/operation.js";
 import type { RunCommand } from "../ops/run-commands.js";
 import { RequestView, TaskView } from "../ops/run-views.js";
-import { type Context, operations } from "../ops/table.js";
-
-/** What the routes of runs, tasks and approvals share. */
+import { operations } from "../ops/table.js";
 
 const Task = TaskView.extend({ id: z.string() });
 export const Request = RequestView.extend({ id: z.string() });

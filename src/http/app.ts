@@ -2,12 +2,12 @@ import { Hono } from "hono";
 import * as z from "zod";
 import { VERSION } from "../config/packaged.js";
 import { Fault } from "../errors.js";
-import type { Hosted } from "../ops/handlers/views/launch.js";
+import type { Host } from "../ops/host.js";
+import type { Context } from "../ops/operation.js";
 import { operations } from "../ops/table.js";
 import { clip } from "../text/strings.js";
 import { problemOf, Refusal } from "./faults.js";
 import { bearer, bodyOf, type Env, ownOrigin } from "./guards.js";
-import type { Host } from "./host.js";
 import { jsonOf, queryOf } from "./input.js";
 import { openApiOf } from "./openapi.js";
 import { opsRoutes } from "./ops-routes.js";
@@ -40,13 +40,13 @@ const ROUTES = [...runRoutes, ...taskRoutes, ...opsRoutes];
 const JSON_HEADERS = { "cache-control": "no-store", "x-content-type-options": "nosniff" };
 
 /** `closing` ends the streams. */
-export function appOf(host: Host, closing: AbortSignal): Hono<Env> {
+export function appOf(host: Host & { readonly token: string }, closing: AbortSignal): Hono<Env> {
   const app = new Hono<Env>({ strict: false });
   const serve = ({ method, path, input, status, answer }: Route) =>
     app.on(method, path.replace(/\{(\w+)\}/g, ":$1"), async (c) => {
       const given = method === "GET" ? queryOf(c.req.query(), input) : jsonOf(await bodyOf(c.env.incoming));
       // The request's own signal is left out on purpose: a job goes on when its client has gone.
-      const context: Hosted = { ...host.context(), track: (work) => host.track(work) };
+      const context: Context = { ...host.context(), track: (work) => host.track(work) };
       return c.json(await host.track(answer(context, given, c.req.param())), status, JSON_HEADERS);
     });
 

@@ -1,5 +1,6 @@
 import * as z from "zod";
-import { type Context, type Operations, operations } from "../ops/table.js";
+import type { Context } from "../ops/operation.js";
+import { type Operations, operations } from "../ops/table.js";
 import { viewOperations } from "../ops/view-table.js";
 import { type Route, route } from "./route.js";
 

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { Context } from "../ops/table.js";
+import type { Context } from "../ops/operation.js";
 import { checked } from "./input.js";
 
 type ParamsOf<Path> = Path extends `${string}{${infer Name}}${infer Rest}` ? Name | ParamsOf<Rest> : never;

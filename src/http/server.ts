@@ -4,18 +4,18 @@ import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import { messageOf } from "../errors.js";
 import { watchOpenClients } from "../ops/handlers/served/silence.js";
+import type { Host } from "../ops/host.js";
 import { appOf } from "./app.js";
-import type { Host } from "./host.js";
-
-export type { Host };
 
 /** For a request to arrive. Its answer may take as long as the job does. */
 const REQUEST_LIMIT_MS = 30_000;
 /** For answers that are on their way when the server closes. */
 const GRACE_MS = 1000;
 
-/** Serves the API on loopback. Rejects with the system's error, such as `EADDRINUSE`, as it is. */
-export async function listen(host: Host): Promise<{ port: number; close(): Promise<void> }> {
+/** Serves the API on loopback; port 0 is any free one. Rejects with the system's error, such as `EADDRINUSE`, as it is. */
+export async function listen(
+  host: Host & { readonly port: number; readonly token: string },
+): Promise<{ port: number; close(): Promise<void> }> {
   const closing = new AbortController();
   const listener = getRequestListener(appOf(host, closing.signal).fetch, {
     overrideGlobalObjects: false,

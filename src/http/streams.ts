@@ -8,10 +8,10 @@ import type { LogEvent } from "../log/event.js";
 import { eventIn } from "../ops/handlers/run-reads.js";
 import { shelfOf } from "../ops/handlers/served/shelf.js";
 import { pulseOf } from "../ops/handlers/views/pulse.js";
+import type { Host } from "../ops/host.js";
 import { Refusal } from "./faults.js";
 import { type Feed, runFeed, WorkFeed } from "./feed.js";
 import type { Env } from "./guards.js";
-import type { Host } from "./host.js";
 
 export const MAX_STREAMS = 64;
 /** A busy log is asked often, and a quiet one less and less. */

@@ -1,3 +1,4 @@
+/** Results cut to what an agent's context can afford. Each says what it left out, and names the whole report. */
 import type { StoredDiff } from "../plan/shapes.js";
 import { withChanges } from "../reduce/changes.js";
 import { isCounted } from "../reduce/gate.js";
@@ -6,8 +7,6 @@ import { urgentFirst } from "../report/verdict.js";
 import type { Result } from "../swarm/result.js";
 import { clip, groupBy } from "../text/strings.js";
 import { reportUri } from "./reports.js";
-
-/** Results cut to what an agent's context can afford. Each says what it left out, and names the whole report. */
 
 /** Characters of JSON for a result's main list: about 4,000 tokens of English. */
 const LIST_SIZE = 16_000;

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { WebStandardStreamableHTTPServerTransport as Transport } from "@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js";
-import { createServer, type Host } from "./server.js";
+import type { Host } from "../ops/host.js";
+import { createServer } from "./server.js";
 
 /** Few clients say goodbye, so the one that was heard from longest ago makes room. */
 export const MAX_SESSIONS = 200;

@@ -1,6 +1,6 @@
 import type { RequestHandlerExtra } from "@modelcontextprotocol/sdk/shared/protocol.js";
 import type { ServerNotification, ServerRequest } from "@modelcontextprotocol/sdk/types.js";
-import type { Context } from "../ops/table.js";
+import type { Context } from "../ops/operation.js";
 
 export type Caller = RequestHandlerExtra<ServerRequest, ServerNotification>;
 

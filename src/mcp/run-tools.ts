@@ -1,8 +1,9 @@
 import * as z from "zod";
 import { Fault, InputError } from "../errors.js";
+import type { Context } from "../ops/operation.js";
 import { type RunCommand, RunCommands } from "../ops/run-commands.js";
 import { LineageQuery, TaskView } from "../ops/run-views.js";
-import { type Context, operations } from "../ops/table.js";
+import { operations } from "../ops/table.js";
 import { maskSecrets } from "../text/secrets.js";
 import { type Session, type Tool, tool } from "./tool.js";
 

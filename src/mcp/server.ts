@@ -13,7 +13,8 @@ import { AjvJsonSchemaValidator } from "@modelcontextprotocol/sdk/validation/ajv
 import * as z from "zod";
 import { VERSION } from "../config/packaged.js";
 import { Fault, InputError, messageOf } from "../errors.js";
-import type { Context } from "../ops/table.js";
+import type { Host } from "../ops/host.js";
+import type { Context } from "../ops/operation.js";
 import { OpenWorkError } from "../run/decide.js";
 import { maskSecrets } from "../text/secrets.js";
 import { clip, oneLine, suggest } from "../text/strings.js";
@@ -22,13 +23,6 @@ import { listReports, readReport } from "./reports.js";
 import { RUN_TOOLS } from "./run-tools.js";
 import { TEAM_TOOLS } from "./team-tools.js";
 import { EFFECTS, invalidArguments, type Session } from "./tool.js";
-
-/** The process that the server lives in. */
-export interface Host {
-  context(): Context;
-  /** Lets the host wait for this work before it ends. */
-  track<T>(work: Promise<T>): Promise<T>;
-}
 
 const TOOLS = new Map(Object.entries({ ...TEAM_TOOLS, ...RUN_TOOLS }));
 

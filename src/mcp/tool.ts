@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { InputError } from "../errors.js";
-import type { Context } from "../ops/table.js";
+import type { Context } from "../ops/operation.js";
 import { clip, listSome, suggest } from "../text/strings.js";
 
 /** What the server remembers of one client. */

@@ -9,6 +9,8 @@ export interface Context extends Driver {
   readonly onEvent?: (event: LogEvent) => void;
   /** Set by a daemon: reads the config again, and refreshes the reports. */
   readonly reload?: () => Promise<Result>;
+  /** Set by the HTTP server: makes it wait for this work when it stops. */
+  readonly track?: <T>(work: Promise<T>) => Promise<T>;
 }
 
 export const Names = z.array(z.string());

@@ -5,6 +5,7 @@ import { Plan, PlanNode, ShownDiff, StoredDiff } from "../plan/shapes.js";
 import { operation } from "./operation.js";
 
 const plan = () => import("./handlers/plan.js");
+const diffs = () => import("./handlers/diffs.js");
 
 export const Decided = z.object({
   diffs: z.array(StoredDiff),
@@ -54,13 +55,13 @@ export const planOperations = {
   diffs: operation(
     { all: z.boolean().optional() },
     z.object({ diffs: z.array(ShownDiff) }),
-    async () => (await plan()).diffs,
+    async () => (await diffs()).diffs,
   ),
-  approve: operation(deciding, Decided, async () => (await plan()).approve),
-  reject: operation(deciding, Decided, async () => (await plan()).reject),
+  approve: operation(deciding, Decided, async () => (await diffs()).approve),
+  reject: operation(deciding, Decided, async () => (await diffs()).reject),
   undo: operation(
     { ids: deciding.ids, comment: deciding.comment },
     Decided.omit({ requests: true }),
-    async () => (await plan()).undo,
+    async () => (await diffs()).undo,
   ),
 };

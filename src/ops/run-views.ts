@@ -1,8 +1,7 @@
+/** What a client may read of a run, as often as it likes. */
 import * as z from "zod";
 import { DIRECTIONS } from "../log/lineage.js";
 import { RunView } from "./shapes.js";
-
-/** What a client may read of a run, as often as it likes. */
 
 export const RunSummary = RunView.pick({ run_id: true, goal: true, state: true, started_at: true }).extend({
   event_count: z.number(),

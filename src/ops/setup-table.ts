@@ -1,7 +1,6 @@
 import * as z from "zod";
 import { Names, operation } from "./operation.js";
 
-const setup = () => import("./handlers/setup.js");
 const org = () => import("./handlers/org.js");
 
 export const OrgView = z.object({
@@ -38,12 +37,12 @@ export const setupOperations = {
       template: z.enum(["requirements", "code-review", "trio"]).default("requirements"),
     },
     z.object({ written: Names, kept: Names }),
-    async () => (await setup()).init,
+    async () => (await import("./handlers/init.js")).init,
   ),
   trust: operation(
     { revoke: z.boolean().optional() },
     z.object({ path: z.string(), trusted: z.boolean() }),
-    async () => (await setup()).trust,
+    async () => (await import("./handlers/trust.js")).trust,
   ),
   doctor: operation(
     {},

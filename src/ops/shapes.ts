@@ -1,7 +1,6 @@
+/** The outputs that only operations have. */
 import * as z from "zod";
 import { Spend, Usage } from "../run/ledger.js";
-
-/** The outputs that only operations have. */
 
 const Statement = z.object({ id: z.string().nullable(), text: z.string(), line: z.number() });
 

@@ -25,7 +25,7 @@ export const operations = {
   ...runOperations,
   ...viewOperations,
 
-  reload: operation({}, Result, async () => (await import("./handlers/heartbeat.js")).reload),
+  reload: operation({}, Result, async () => (await import("./handlers/reload.js")).reload),
 
   startRun: operation(
     { goal: z.string().min(1).max(1000), metadata: Metadata.optional(), actor: z.string().default("user") },
@@ -56,6 +56,5 @@ export const operations = {
   ),
 };
 
-export type { Context } from "./operation.js";
 export type Operations = typeof operations;
 export type OutputOf<Name extends keyof Operations> = z.infer<Operations[Name]["output"]>;

@@ -1,4 +1,4 @@
-/** What the dashboard is told. Each is ready to be drawn, and a long list comes a page at a time. */
+/** What the dashboard and the editor are told. Each is ready to be drawn, and a long list comes a page at a time. */
 import * as z from "zod";
 import { Letter } from "../mail/state.js";
 import { Readiness } from "../plan/readiness.js";
@@ -6,15 +6,31 @@ import { PlanNode, Validation } from "../plan/shapes.js";
 import { GateDecision } from "../reduce/gate.js";
 import { Evidence, Finding, Origin, Severity } from "../reduce/shapes.js";
 import { Usage } from "../run/ledger.js";
+import { Result } from "../swarm/result.js";
 import { LOCALES } from "../text/locale.js";
+import { Names } from "./operation.js";
 import { RunView } from "./shapes.js";
 
-const Names = z.array(z.string());
 const Text = z.string().nullable();
 
 function pageOf<Item extends z.ZodType>(item: Item) {
   return z.object({ items: z.array(item), offset: z.number(), limit: z.number(), total: z.number() });
 }
+
+export const CurrentReview = z.object({
+  /** The project's folder, which the paths of the evidence are relative to. */
+  root: z.string(),
+  /** `null` before the first one. Each finding has its `change`. */
+  review: Result.pick({
+    run_id: true,
+    gate_decision: true,
+    features: true,
+    changes: true,
+    blockers: true,
+    models: true,
+    findings: true,
+  }).nullable(),
+});
 
 export const Overview = z.object({
   project: z.string(),

@@ -1,7 +1,6 @@
 import * as z from "zod";
 import { Verification } from "../log/read.js";
 import { BudgetCaps } from "../swarm/request.js";
-import { Result } from "../swarm/result.js";
 import { LOCALES } from "../text/locale.js";
 import { operation } from "./operation.js";
 import * as View from "./view-shapes.js";
@@ -9,7 +8,7 @@ import * as View from "./view-shapes.js";
 const team = () => import("./handlers/views/team.js");
 const runs = () => import("./handlers/views/runs.js");
 const launching = () => import("./handlers/views/launch.js");
-const inbox = () => import("./handlers/views/inbox.js");
+const decisions = () => import("./handlers/views/decisions.js");
 const why = () => import("./handlers/views/why.js");
 
 const locale = z.enum(LOCALES).optional();
@@ -19,24 +18,13 @@ const paged = (limit: number) => ({
 });
 const Launched = z.object({ run_id: z.string() });
 
-export const CurrentReview = z.object({
-  /** The project's folder, which the paths of the evidence are relative to. */
-  root: z.string(),
-  /** `null` before the first one. Each finding has its `change`. */
-  review: Result.pick({
-    run_id: true,
-    gate_decision: true,
-    features: true,
-    changes: true,
-    blockers: true,
-    models: true,
-    findings: true,
-  }).nullable(),
-});
-
 /** What the dashboard and the editor show. These have no command. */
 export const viewOperations = {
-  currentReview: operation({}, CurrentReview, async () => (await import("./handlers/current-review.js")).currentReview),
+  currentReview: operation(
+    {},
+    View.CurrentReview,
+    async () => (await import("./handlers/views/current-review.js")).currentReview,
+  ),
   overview: operation({}, View.Overview, async () => (await import("./handlers/views/overview.js")).overview),
 
   teamView: operation({}, View.TeamView, async () => (await team()).teamView),
@@ -81,7 +69,7 @@ export const viewOperations = {
   decisionList: operation(
     { decided: z.boolean().optional(), locale, ...paged(20) },
     View.DecisionList,
-    async () => (await inbox()).decisionList,
+    async () => (await decisions()).decisionList,
   ),
   /** A diff, or with `run` one of its requests. The last request of a waiting run sets it going again. */
   decide: operation(
@@ -93,7 +81,7 @@ export const viewOperations = {
       comment: z.string().max(100_000).optional(),
     },
     z.object({ resumed: z.boolean(), warnings: z.array(z.string()) }),
-    async () => (await inbox()).decide,
+    async () => (await decisions()).decide,
   ),
   planTree: operation(
     { only: z.enum(["ready", "blocked"]).optional(), around: z.string().optional(), ...paged(100) },

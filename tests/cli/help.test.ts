@@ -6,7 +6,7 @@ const pathOf = (command) => (command.parent ? [...pathOf(command.parent), comman
 
 /** Parses a command line, and gives the command that would have run and what was printed. */
 async function parsed(args) {
-  const program = buildProgram(async () => {});
+  const program = buildProgram();
   const seen = { ran: undefined, printed: "" };
   for (const command of everyCommand(program)) {
     command.configureOutput({ writeOut: (text) => (seen.printed += text) });
@@ -20,7 +20,7 @@ async function parsed(args) {
 
 describe("--help", () => {
   test("every command ends with examples, each of which parses and runs that command", async () => {
-    const paths = everyCommand(buildProgram(async () => {})).map(pathOf);
+    const paths = everyCommand(buildProgram()).map(pathOf);
     expect(paths).toContainEqual(["plan", "export"]);
     for (const path of paths) {
       const { printed } = await parsed([...path, "--help"]);

@@ -3,7 +3,6 @@ import { join } from "node:path";
 import { parse } from "yaml";
 import { REVIEW_RULES } from "../../src/checks/review/index.js";
 import { buildProgram } from "../../src/cli/program.js";
-import { GROUPS } from "../../src/cli/views/index.js";
 import { PACKAGE_ROOT } from "../../src/config/packaged.js";
 import { ConfigFile } from "../../src/config/schema.js";
 import { EXIT } from "../../src/errors.js";
@@ -32,10 +31,13 @@ export async function currentSurface(): Promise<Surface> {
       listed([...Object.keys(bin).map((it) => `bin ${it}`), ...Object.keys(exports).map((it) => `exports ${it}`)]),
     ],
     ["library", exportsOf(join(PACKAGE_ROOT, "src/index.ts"), PACKAGE_ROOT)],
-    ...commands(buildProgram(async () => {})),
+    ...commands(buildProgram()),
     ["exit codes", Object.entries(EXIT).map(([name, code]) => [name, String(code)])],
     ...Object.entries(SHARED).map(([name, schema]) => [`json ${name}`, keysOf(schema, "output", { isShared: true })]),
-    ...Object.keys(GROUPS).map((name) => [`json of ${name}`, keysOf(operations[name].output, "output")]),
+    // `reload` gives a Result, which is among those above.
+    ...Object.keys(operations)
+      .filter((name) => isPublic(name) && name !== "reload")
+      .map((name) => [`json of ${name}`, keysOf(operations[name].output, "output")]),
     ["config.json", keysOf(ConfigFile, "input")],
     ["role file", keysOf(RoleFile, "input")],
     ["rule in a role file", keysOf(declaredShape(), "input")],

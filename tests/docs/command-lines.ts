@@ -28,7 +28,7 @@ const everyCommand = (command) => [command, ...command.commands.flatMap(everyCom
 
 /** The command that these words would run and its flags, by the real command table. Throws commander's error. */
 export function parse(args) {
-  const program = buildProgram(async () => {});
+  const program = buildProgram();
   let parsed = { name: "help", flags: {} };
   for (const command of everyCommand(program)) {
     command.configureOutput({ writeOut() {}, writeErr() {} });

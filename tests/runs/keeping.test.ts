@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, rmSync, utimesSync } from "node:fs";
 import { expect, test } from "vitest";
-import { views } from "../../src/cli/views/runs.js";
+import { runs, status } from "../../src/cli/views/runs.js";
 import { newId } from "../../src/log/ids.js";
 import { sayIn } from "../../src/text/locale.js";
 import { linesOf, writeLines } from "../log/support.js";
@@ -38,12 +38,12 @@ test("status and runs say what stopped a run and what to do next", async () => {
   );
   const ops = opsIn(notesApp(), server.env);
   const [first, second] = [await review(ops), await review(ops, { model: MODEL })];
-  const text = async (name) => views[name].text(await ops(name), sayIn("en"), {}).join("\n");
+  const text = async (name) => ({ runs, status })[name].text(await ops(name), sayIn("en"), {}).join("\n");
   expect(await text("runs")).toMatch(new RegExp(`${second} .* blocked .*\n${first} .* completed +pass`));
-  const status = await text("status");
-  expect(status).toContain("9 completed, 1 failed");
-  expect(status).toMatch(/failed: reviewer:completeness \(completeness\) .*not allowed/);
-  expect(status).toContain(`animaworks resume ${second}`);
+  const shown = await text("status");
+  expect(shown).toContain("9 completed, 1 failed");
+  expect(shown).toMatch(/failed: reviewer:completeness \(completeness\) .*not allowed/);
+  expect(shown).toContain(`animaworks resume ${second}`);
 });
 
 test("a damaged or lost log fails verify with exit 1, and hides no other run", async () => {

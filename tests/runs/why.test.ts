@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { views } from "../../src/cli/views/runs.js";
+import { why as whyView } from "../../src/cli/views/runs.js";
 import { sayIn } from "../../src/text/locale.js";
 import { journalAt } from "../log/support.js";
 import { bookshop, CLEAN, STORIES } from "../support/cli.js";
@@ -7,7 +7,7 @@ import { project, write } from "../support/project.js";
 import { modelServer, send } from "../support/server.js";
 import { busyModel, MODEL, notesApp, ofType, opsIn, UPHELD } from "./support.js";
 
-const drawn = (output, format = undefined) => views.why.text(output, sayIn("en"), { format });
+const drawn = (output, format = undefined) => whyView.text(output, sayIn("en"), { format });
 const kinds = (output) => drawn(output).flatMap((line) => /^[│├└─ ▶]*([a-z][a-z ]+):/.exec(line)?.[1] ?? []);
 const TO_FINDING = ["goal", "task", "model call", "evidence", "merge", "merge", "ruling", "final merge", "finding"];
 

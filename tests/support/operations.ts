@@ -2,7 +2,6 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { onTestFinished, vi } from "vitest";
 import { buildProgram } from "../../src/cli/program.js";
-import { perform } from "../../src/cli/session.js";
 import { Fault } from "../../src/errors.js";
 import { operations } from "../../src/ops/table.js";
 import { project, write } from "./project.js";
@@ -38,9 +37,7 @@ export function commandsIn(root, env = {}, home = project()) {
       vi.spyOn(process[name], "write").mockImplementation((text) => Boolean((out[name] += text))),
     );
     try {
-      await buildProgram(async (name, input, flags) => {
-        process.exitCode = await perform(name, input, flags);
-      }).parseAsync(["-C", root, ...args], { from: "user" });
+      await buildProgram().parseAsync(["-C", root, ...args], { from: "user" });
       out.code = process.exitCode;
     } catch (error) {
       if (!(error instanceof Fault)) throw error;

@@ -1,12 +1,13 @@
+import { planOperations } from "../../ops/plan-table.js";
 import type { OutputOf } from "../../ops/table.js";
 import { diffTitle, shortId } from "../../report/diffs.js";
 import { captionOf } from "../../report/preview.js";
 import { diffsText, planText, statusWord } from "../../report/terminal/plan.js";
 import { columns } from "../../report/terminal/tree.js";
 import { count } from "../../text/locale.js";
-import type { View, Views } from "./view.js";
+import { view, type Wording } from "./view.js";
 
-const decided: View<OutputOf<"approve">> = {
+const decided: Wording<OutputOf<"approve">> = {
   text: ({ diffs, requests }, say) =>
     diffs.length + requests.length === 0
       ? [say("Nothing was decided.", "変更はありません。")]
@@ -20,38 +21,41 @@ const decided: View<OutputOf<"approve">> = {
         ]),
 };
 
-export { planOperations as operations } from "../../ops/plan-table.js";
+export const plan = view(planOperations.plan, {
+  text: (plan, say, flags) => planText(plan, say, { whole: Boolean(flags.all) }),
+});
 
-export const views = {
-  plan: { text: (plan, say, flags) => planText(plan, say, { whole: "all" in flags }) },
-  exportPlan: { text: ({ text }) => [text] },
-  addNode: { text: ({ node }, say) => [`${say("Added", "追加しました:")} ${captionOf(node)}  [${node.status}]`] },
-  setNode: {
-    text: ({ node, changed }, say) => [
-      `${changed ? say("Changed", "変更しました:") : say("No change to", "変更はありません:")} ${captionOf(node)}  [${node.status}]`,
-    ],
-  },
-  importPlan: {
-    text: ({ added, updated }, say) => [
-      say(
-        `Added ${count(added, "node")}, updated ${updated}.`,
-        `ノードを ${added} 件追加、${updated} 件更新しました。`,
-      ),
-    ],
-  },
-  diffs: { text: ({ diffs }, say) => diffsText(diffs, say) },
-  approve: decided,
-  reject: decided,
-  undo: {
-    text: ({ diffs }, say) =>
-      diffs.length === 0
-        ? [say("Nothing was undone.", "変更はありません。")]
-        : [
-            ...columns(diffs.map((diff) => [say("undone", "取り消し"), shortId(diff), diffTitle(diff, say)])),
-            say(
-              "What was undone is pending again: approve or reject it.",
-              "取り消した Diff は判断待ちに戻りました。改めて承認または却下できます。",
-            ),
-          ],
-  },
-} satisfies Partial<Views>;
+export const addNode = view(planOperations.addNode, {
+  text: ({ node }, say) => [`${say("Added", "追加しました:")} ${captionOf(node)}  [${node.status}]`],
+});
+
+export const setNode = view(planOperations.setNode, {
+  text: ({ node, changed }, say) => [
+    `${changed ? say("Changed", "変更しました:") : say("No change to", "変更はありません:")} ${captionOf(node)}  [${node.status}]`,
+  ],
+});
+
+export const importPlan = view(planOperations.importPlan, {
+  text: ({ added, updated }, say) => [
+    say(`Added ${count(added, "node")}, updated ${updated}.`, `ノードを ${added} 件追加、${updated} 件更新しました。`),
+  ],
+});
+
+export const diffs = view(planOperations.diffs, { text: ({ diffs }, say) => diffsText(diffs, say) });
+
+export const approve = view(planOperations.approve, decided);
+
+export const reject = view(planOperations.reject, decided);
+
+export const undo = view(planOperations.undo, {
+  text: ({ diffs }, say) =>
+    diffs.length === 0
+      ? [say("Nothing was undone.", "変更はありません。")]
+      : [
+          ...columns(diffs.map((diff) => [say("undone", "取り消し"), shortId(diff), diffTitle(diff, say)])),
+          say(
+            "What was undone is pending again: approve or reject it.",
+            "取り消した Diff は判断待ちに戻りました。改めて承認または却下できます。",
+          ),
+        ],
+});

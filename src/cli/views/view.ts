@@ -1,24 +1,23 @@
-import type { Operations, OutputOf } from "../../ops/table.js";
-import type { viewOperations } from "../../ops/view-table.js";
+import type { Context } from "../../ops/operation.js";
 import type { Say } from "../../text/locale.js";
+import type { Flags } from "../flags.js";
 
 /** How an operation's output reads in a terminal, and which exit code it means. */
-export interface View<Output> {
-  text(output: Output, say: Say, flags: { readonly format?: string }): readonly string[];
+export interface Wording<Output> {
+  text(output: Output, say: Say, flags: Flags): readonly string[];
   exit?(output: Output): number;
+  /** Prints while the operation is at work, unless `--json` is given. */
+  readonly live?: Pick<Context, "watch" | "onText" | "onEvent">;
 }
 
-/** The operations that have a command. The others are for clients of the daemon. */
-export type CommandName = Exclude<
-  keyof Operations,
-  | keyof typeof viewOperations
-  | "reload"
-  | "startRun"
-  | "commandRun"
-  | "runSummaries"
-  | "runDetail"
-  | "runEvents"
-  | "runLineage"
->;
+export interface View<Output> extends Wording<Output> {
+  call(context: Context, input: object): Promise<Output>;
+}
 
-export type Views = { readonly [Name in CommandName]: View<OutputOf<Name>> };
+export function view<Output>(
+  operation: { call(context: Context, input: never): Promise<Output> },
+  wording: Wording<NoInfer<Output>>,
+): View<Output> {
+  // The operation parses its input, so whatever was typed may be handed to it.
+  return { ...wording, call: (context, input) => operation.call(context, input as never) };
+}

@@ -1,12 +1,11 @@
 import * as z from "zod";
-import { InputError } from "../../errors.js";
 import { Office } from "../../mail/office.js";
 import { TeamRecord } from "../../mail/records.js";
 import { startJob } from "../../swarm/drive.js";
 import { openProject } from "../../swarm/project.js";
 import { crewTargets } from "../../swarm/targets.js";
 import { Team } from "../../swarm/team.js";
-import type { Context } from "../table.js";
+import type { Context } from "../operation.js";
 
 /** Wakes an anima if there is news for it: waiting mail, or a change in the project since its last heartbeat. */
 export async function heartbeat(context: Context, { name, mail }: { name: string; mail: boolean }) {
@@ -38,9 +37,4 @@ export async function heartbeat(context: Context, { name, mail }: { name: string
     reason: "changes" as const,
     result: await startJob(driver, { command: "ask", text, to: anima.name }),
   };
-}
-
-export function reload(context: Context) {
-  if (context.reload) return context.reload();
-  throw new InputError("no_daemon", "Only a daemon reloads. Start one with `animaworks start`.");
 }

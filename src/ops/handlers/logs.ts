@@ -12,7 +12,7 @@ import { pathWithin } from "../../repo/repo.js";
 import { driverLock } from "../../run/run.js";
 import type { Work } from "../../run/work.js";
 import { openWork } from "../../swarm/project.js";
-import type { Context } from "../table.js";
+import type { Context } from "../operation.js";
 
 const FOLLOW_POLL_MS = 100;
 

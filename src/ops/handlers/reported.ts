@@ -1,3 +1,4 @@
+/** Runs that a client does itself and reports here, over HTTP or MCP. We keep the log and enforce the states. */
 import { InputError } from "../../errors.js";
 import { asStored, type LogEvent } from "../../log/event.js";
 import { newId } from "../../log/ids.js";
@@ -6,13 +7,11 @@ import type { RunState } from "../../run/state.js";
 import { CLIENT } from "../../run/survey.js";
 import { maskDeep } from "../../text/secrets.js";
 import { clip } from "../../text/strings.js";
+import type { Context } from "../operation.js";
 import type { RunCommand } from "../run-commands.js";
-import type { Context } from "../table.js";
 import { abort } from "./runs.js";
 import { hasEnded, type Shelf, shelfOf } from "./served/shelf.js";
 import { watchClient } from "./served/silence.js";
-
-/** Runs that a client does itself and reports here, over HTTP or MCP. We keep the log and enforce the states. */
 
 export async function startRun(context: Context, input: { goal: string; metadata?: object; actor: string }) {
   const shelf = shelfOf(context);

@@ -11,9 +11,9 @@ import { findRole } from "../../swarm/roles.js";
 import { Team } from "../../swarm/team.js";
 import { fold } from "../../text/strings.js";
 import { chartFile } from "./chart-file.js";
-import { createFile } from "./setup.js";
+import { createFile } from "./create-file.js";
 
-export interface NewRole {
+interface NewRole {
   readonly name: string;
   readonly under: string;
   readonly kind: "reviewer" | "explorer";

@@ -1,3 +1,4 @@
+/** Reads for servers, whose clients ask again and again: each costs what its answer does, not what the logs hold. */
 import type * as z from "zod";
 import { InputError } from "../../errors.js";
 import { matchId } from "../../log/ids.js";
@@ -6,8 +7,6 @@ import { clip } from "../../text/strings.js";
 import type { EventsQuery, LineageQuery, RunDetail } from "../run-views.js";
 import type { RunIndex } from "./served/run-index.js";
 import { shelfOf } from "./served/shelf.js";
-
-/** Reads for servers, whose clients ask again and again: each costs what its answer does, not what the logs hold. */
 
 /** Newest first. An active run is at work, or waits for a person. */
 export async function summaries(invocation: Invocation, { active }: { active?: boolean }) {

@@ -17,12 +17,15 @@ const MAX_OPEN = 128;
 export const MTIME_GRAIN_MS = 2000;
 
 /** A summary as the log alone gives it, with the size of the log at that time. */
-interface Card {
+interface Entry {
   readonly size: number;
   readonly isClients: boolean;
   readonly summary: RunSummary;
   readonly digest: Digest;
 }
+
+/** A run's summary, and what else a view of many runs needs of it. */
+export type Card = RunSummary & Digest;
 
 export function hasEnded({ state }: RunSummary): boolean {
   return state === "completed" || state === "failed" || state === "aborted";
@@ -46,7 +49,7 @@ export function shelfOf(invocation: Invocation): Shelf {
 export class Shelf {
   readonly #writers = new Recent<Run>(MAX_OPEN);
   readonly #indexes = new Recent<RunIndex>(MAX_OPEN);
-  readonly #cards = new Map<string, Card>();
+  readonly #entries = new Map<string, Entry>();
   #listing: { stamp: number | undefined; names: readonly string[] } | undefined;
 
   constructor(readonly work: Work) {}
@@ -88,9 +91,9 @@ export class Shelf {
     const names = entries.flatMap((entry) => (entry.isDirectory() ? entry.name : [])).sort();
     // A folder that changed a moment ago may change again under the same stamp.
     this.#listing = { stamp: now - stamp > MTIME_GRAIN_MS ? stamp : undefined, names };
-    if (this.#cards.size > names.length) {
+    if (this.#entries.size > names.length) {
       const present = new Set(names);
-      for (const id of this.#cards.keys()) if (!present.has(id)) this.#cards.delete(id);
+      for (const id of this.#entries.keys()) if (!present.has(id)) this.#entries.delete(id);
     }
     return names;
   }
@@ -101,7 +104,7 @@ export class Shelf {
     let unread = 0;
     for (const id of this.names()) {
       // The first listing reads every log, and must not hold up other requests meanwhile.
-      if (!this.#cards.has(id) && ++unread % 20 === 0) await breathe();
+      if (!this.#entries.has(id) && ++unread % 20 === 0) await breathe();
       try {
         const summary = this.summary(id);
         if (summary.event_count > 0) summaries.push(summary);
@@ -114,37 +117,36 @@ export class Shelf {
   }
 
   summary(id: string): RunSummary {
-    const known = this.#cards.get(id);
+    const known = this.#entries.get(id);
     if (known && hasEnded(known.summary)) return known.summary;
     // Asked first: a driver that ends meanwhile has logged how.
     const isDriven = !known?.isClients && holderOf(driverLock(this.work, id)) !== undefined;
     const size = statSync(this.work.path("runs", id, "events.jsonl"), { throwIfNoEntry: false })?.size ?? 0;
-    const card = known?.size === size ? known : cardOf(id, size, this.index(id));
-    this.#cards.set(id, card);
-    return isDriven && !hasEnded(card.summary) ? { ...card.summary, state: "running" } : card.summary;
+    const entry = known?.size === size ? known : entryOf(id, size, this.index(id));
+    this.#entries.set(id, entry);
+    return isDriven && !hasEnded(entry.summary) ? { ...entry.summary, state: "running" } : entry.summary;
   }
 
-  /** A run's summary, and what else a view of many runs needs of it. */
-  card(id: string): RunSummary & Digest {
+  card(id: string): Card {
     const summary = this.summary(id);
-    return { ...summary, ...(this.#cards.get(id)?.digest ?? digestOf(this.index(id))) };
+    return { ...summary, ...(this.#entries.get(id)?.digest ?? digestOf(this.index(id))) };
   }
 
   /** Newest first. */
-  async cards(warn: Invocation["warn"]) {
+  async cards(warn: Invocation["warn"]): Promise<Card[]> {
     const summaries = await this.summaries(warn);
     return summaries.reverse().flatMap((summary) => {
-      const card = this.#cards.get(summary.run_id);
-      return card ? { ...summary, ...card.digest } : [];
+      const entry = this.#entries.get(summary.run_id);
+      return entry ? { ...summary, ...entry.digest } : [];
     });
   }
 
   isClients(id: string): boolean {
-    return this.#cards.get(id)?.isClients ?? false;
+    return this.#entries.get(id)?.isClients ?? false;
   }
 }
 
-function cardOf(id: string, size: number, index: RunIndex): Card {
+function entryOf(id: string, size: number, index: RunIndex): Entry {
   const { state, lastHeartbeat } = index;
   const { status, started, pause, events } = state;
   const isClients = started?.payload.driver === CLIENT;

@@ -2,7 +2,7 @@ import { loadSettings } from "../../../config/settings.js";
 import { Fault, messageOf } from "../../../errors.js";
 import { Journal } from "../../../log/journal.js";
 import { type RunState, runFold } from "../../../run/state.js";
-import type { Context } from "../../table.js";
+import type { Context } from "../../operation.js";
 import { hasEnded, type Shelf, shelfOf } from "./shelf.js";
 
 const SILENCE = "system.silence_detected";

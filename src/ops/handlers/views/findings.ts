@@ -7,7 +7,7 @@ import type { Invocation } from "../../../swarm/project.js";
 import { type Locale, sayIn } from "../../../text/locale.js";
 import { byText, fold } from "../../../text/strings.js";
 import type { FindingFilter, FindingList } from "../../view-shapes.js";
-import { currentReview } from "../current-review.js";
+import { currentReview } from "./current-review.js";
 import { type Paging, pageOf } from "./paging.js";
 
 const FACETS = ["severity", "reviewer", "origin", "change", "standing"] as const;

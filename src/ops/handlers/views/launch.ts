@@ -7,18 +7,13 @@ import type { Context } from "../../operation.js";
 import { shelfOf } from "../served/shelf.js";
 import { checkedText } from "../text.js";
 
-export interface Hosted extends Context {
-  /** Makes a server that is stopping wait for this work. */
-  readonly track?: <T>(work: Promise<T>) => Promise<T>;
-}
-
 interface Wanted {
   readonly command: "run" | "explore" | "review" | "organize" | "ask" | "chat";
   readonly text?: string;
   readonly to?: string;
 }
 
-export async function launch(context: Hosted, wanted: Wanted) {
+export async function launch(context: Context, wanted: Wanted) {
   const [id, request] = [newId(), requestOf(wanted)];
   // A person who says the same thing again wants another reply.
   const options = { id, ...(request.command === "chat" && { cache: false }) };
@@ -35,14 +30,14 @@ function requestOf({ command, text = "", to }: Wanted): JobRequest {
   return { command, text: checkedText(text), to };
 }
 
-export async function relaunch(context: Hosted, { run, budget }: { run: string; budget?: BudgetCaps }) {
+export async function relaunch(context: Context, { run, budget }: { run: string; budget?: BudgetCaps }) {
   const id = shelfOf(context).find(run);
   await begun(context, id, (driver) => resumeJob(driver, id, { budget }));
   return { run_id: id };
 }
 
 /** A fault before the first event is the caller's to hear. One after it is in the run's log. */
-function begun(context: Hosted, id: string, job: (driver: Driver) => Promise<unknown>): Promise<unknown> {
+function begun(context: Context, id: string, job: (driver: Driver) => Promise<unknown>): Promise<unknown> {
   return new Promise((resolve, reject) => {
     let hasBegun = false;
     const watch = () => {

@@ -4,8 +4,8 @@ import { attempt } from "../../../log/owner.js";
 import { presenceOf } from "../../../run/presence.js";
 import type { Invocation } from "../../../swarm/project.js";
 import type { Overview } from "../../view-shapes.js";
-import { currentReview } from "../current-review.js";
 import { shelfOf } from "../served/shelf.js";
+import { currentReview } from "./current-review.js";
 import { keptPlan, keptTeam } from "./kept.js";
 import { believedCards } from "./runs.js";
 

@@ -7,7 +7,7 @@ import type { Invocation } from "../../../swarm/project.js";
 import { clip, groupBy } from "../../../text/strings.js";
 import type { RunLog, RunRow, Timeline } from "../../view-shapes.js";
 import { type RunIndex, whole } from "../served/run-index.js";
-import { hasEnded, type Shelf, shelfOf } from "../served/shelf.js";
+import { type Card, hasEnded, shelfOf } from "../served/shelf.js";
 import type { Stint } from "../served/stints.js";
 import { type Paging, pageOf, windowOf } from "./paging.js";
 import { unifiedIn } from "./reports.js";
@@ -16,7 +16,6 @@ import { unifiedIn } from "./reports.js";
 const MAX_BARS = 60;
 const Answered = z.object({ result: TaskAnswer.pick({ answer: true, evidence: true }) });
 
-export type Card = ReturnType<Shelf["card"]>;
 type Bar = z.infer<typeof Timeline>["lanes"]["items"][number]["bars"][number];
 
 /** Newest first, without the runs that came with the repository. */

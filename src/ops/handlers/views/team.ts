@@ -5,8 +5,9 @@ import type { Invocation } from "../../../swarm/project.js";
 import { groupBy } from "../../../text/strings.js";
 import type { AnimaView, TeamView } from "../../view-shapes.js";
 import { isPackaged } from "../chart-file.js";
+import type { Card } from "../served/shelf.js";
 import { keptTeam } from "./kept.js";
-import { believedCards, type Card, rowOf } from "./runs.js";
+import { believedCards, rowOf } from "./runs.js";
 
 const [RUNS, LETTERS] = [5, 20];
 

@@ -8,10 +8,10 @@ import type { Named } from "../../../run/named.js";
 import type { Invocation } from "../../../swarm/project.js";
 import { groupBy } from "../../../text/strings.js";
 import type { WhyGraph } from "../../view-shapes.js";
-import { currentReview } from "../current-review.js";
 import { Recent } from "../served/recent.js";
 import { type Shelf, shelfOf } from "../served/shelf.js";
 import { readAside } from "./aside.js";
+import { currentReview } from "./current-review.js";
 import { stampOf } from "./kept.js";
 
 const PLAN = "plan";

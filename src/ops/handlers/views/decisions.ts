@@ -10,13 +10,14 @@ import { Run } from "../../../run/run.js";
 import type { Invocation } from "../../../swarm/project.js";
 import { type Locale, sayIn } from "../../../text/locale.js";
 import { clip } from "../../../text/strings.js";
+import type { Context } from "../../operation.js";
 import type { DecisionList } from "../../view-shapes.js";
 import { whole } from "../served/run-index.js";
-import { type Shelf, shelfOf } from "../served/shelf.js";
+import { type Card, type Shelf, shelfOf } from "../served/shelf.js";
 import { keptPlan, keptTeam } from "./kept.js";
-import { type Hosted, relaunch } from "./launch.js";
+import { relaunch } from "./launch.js";
 import { type Paging, pageOf } from "./paging.js";
-import { believedCards, type Card, rowOf } from "./runs.js";
+import { believedCards, rowOf } from "./runs.js";
 
 const MAX_REQUESTS = 50;
 const DRIVER_POLL_MS = 100;
@@ -74,7 +75,7 @@ interface Decision {
   readonly comment?: string;
 }
 
-export async function decide(context: Hosted, { id, run, approved, option, comment: given }: Decision) {
+export async function decide(context: Context, { id, run, approved, option, comment: given }: Decision) {
   const shelf = shelfOf(context);
   const comment = given?.trim() || undefined;
   if (run === undefined) {
@@ -104,14 +105,14 @@ export async function decide(context: Hosted, { id, run, approved, option, comme
   }
 }
 
-async function goOn(context: Hosted, { run_id, state, undecided }: Card): Promise<boolean> {
+async function goOn(context: Context, { run_id, state, undecided }: Card): Promise<boolean> {
   if (state !== "waiting" || undecided > 0) return false;
   await relaunch(context, { run: run_id });
   return true;
 }
 
 /** A quick person answers while the run is still finishing its other work, and it then stops to wait all the same. */
-async function goOnOnceFree(context: Hosted, shelf: Shelf, id: string): Promise<void> {
+async function goOnOnceFree(context: Context, shelf: Shelf, id: string): Promise<void> {
   while (shelf.card(id).state === "running" && !context.signal?.aborted) await sleep(DRIVER_POLL_MS, 0, { ref: false });
   if (!context.signal?.aborted) await goOn(context, shelf.card(id));
 }

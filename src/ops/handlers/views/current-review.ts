@@ -1,11 +1,11 @@
 import type * as z from "zod";
-import type { LogEvent } from "../../log/event.js";
-import { withChanges } from "../../reduce/changes.js";
-import type { Invocation } from "../../swarm/project.js";
-import { Result } from "../../swarm/result.js";
-import type { CurrentReview } from "../view-table.js";
-import { whole } from "./served/run-index.js";
-import { shelfOf } from "./served/shelf.js";
+import type { LogEvent } from "../../../log/event.js";
+import { withChanges } from "../../../reduce/changes.js";
+import type { Invocation } from "../../../swarm/project.js";
+import { Result } from "../../../swarm/result.js";
+import type { CurrentReview } from "../../view-shapes.js";
+import { whole } from "../served/run-index.js";
+import { shelfOf } from "../served/shelf.js";
 
 type Review = z.infer<typeof CurrentReview>["review"];
 
