@@ -29,7 +29,7 @@ export async function decideOneByOne(
 ): Promise<number> {
   const project = openBacklog(contextOf(flags));
   const walk = command === "undo" ? undoInTurn : decideInTurn;
-  await walk(project, { comment: flags.comment }, terminal);
+  await walk(project, { comment: flags.comment && maskSecrets(flags.comment) }, terminal);
   return EXIT.ok;
 }
 

@@ -4,7 +4,6 @@ import type { Context } from "../ops/operation.js";
 import { type RunCommand, RunCommands } from "../ops/run-commands.js";
 import { LineageQuery, TaskView } from "../ops/run-views.js";
 import { operations } from "../ops/table.js";
-import { maskSecrets } from "../text/secrets.js";
 import { type Session, type Tool, tool } from "./tool.js";
 
 /** Every command but `resolve_approval`, which is a person's. */
@@ -171,7 +170,7 @@ export const RUN_TOOLS: Readonly<Record<string, Tool>> = {
         if (scope === "run" || !(error instanceof Fault)) throw error;
       }
       // Stopping everything must work without an open run of one's own.
-      const note = maskSecrets(`${reason} (${session.actor})`);
+      const note = `${reason} (${session.actor})`;
       const { aborted } = await operations.abort.call(context, { all: true, reason: note, actor: session.actor });
       const stopped_at = new Date().toISOString();
       return { status: "aborted", run_id: null, reason, scope, stopped_at, aborted_run_ids: aborted };

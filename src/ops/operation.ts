@@ -2,6 +2,7 @@ import * as z from "zod";
 import type { LogEvent } from "../log/event.js";
 import type { Driver } from "../swarm/drive.js";
 import type { Result } from "../swarm/result.js";
+import { maskSecrets } from "../text/secrets.js";
 
 /** What a door knows about the caller. */
 export interface Context extends Driver {
@@ -14,6 +15,9 @@ export interface Context extends Driver {
 }
 
 export const Names = z.array(z.string());
+
+/** A person's own words, on their way into a log. */
+export const Note = z.string().overwrite((text) => maskSecrets(text));
 
 type Handler<Input, Output> = (context: Context, input: Input) => Output | Promise<Output>;
 

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { EXPORT_FORMATS } from "../plan/export/names.js";
 import { Readiness } from "../plan/readiness.js";
 import { Plan, PlanNode, ShownDiff, StoredDiff } from "../plan/shapes.js";
-import { operation } from "./operation.js";
+import { Note, operation } from "./operation.js";
 
 const plan = () => import("./handlers/plan.js");
 const diffs = () => import("./handlers/diffs.js");
@@ -17,8 +17,8 @@ export type Decided = z.infer<typeof Decided>;
 const deciding = {
   ids: z.array(z.string()),
   all: z.boolean().optional(),
-  option: z.string().optional(),
-  comment: z.string().optional(),
+  option: Note.optional(),
+  comment: Note.optional(),
 };
 const editing = {
   context: z.string().optional(),

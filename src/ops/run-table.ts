@@ -3,7 +3,7 @@ import { LogEvent } from "../log/event.js";
 import { DIRECTIONS } from "../log/lineage.js";
 import { Verification } from "../log/read.js";
 import { StoryNode } from "../report/why.js";
-import { Names, operation } from "./operation.js";
+import { Names, Note, operation } from "./operation.js";
 import { CostView, RunView, StatusView } from "./shapes.js";
 
 const runs = () => import("./handlers/runs.js");
@@ -20,7 +20,7 @@ export const runOperations = {
     {
       run,
       all: z.boolean().optional(),
-      reason: z.string().default("stopped by the user"),
+      reason: Note.default("stopped by the user"),
       actor: z.string().default("user"),
     },
     z.object({ aborted: Names }),

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { Verification } from "../log/read.js";
 import { BudgetCaps } from "../swarm/request.js";
 import { LOCALES } from "../text/locale.js";
-import { operation } from "./operation.js";
+import { Note, operation } from "./operation.js";
 import * as View from "./view-shapes.js";
 
 const team = () => import("./handlers/views/team.js");
@@ -77,8 +77,8 @@ export const viewOperations = {
       id: z.string(),
       run: z.string().optional(),
       approved: z.boolean(),
-      option: z.string().optional(),
-      comment: z.string().max(100_000).optional(),
+      option: Note.optional(),
+      comment: Note.max(100_000).optional(),
     },
     z.object({ resumed: z.boolean(), warnings: z.array(z.string()) }),
     async () => (await decisions()).decide,

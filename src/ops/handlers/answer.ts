@@ -4,6 +4,7 @@ import { shownRequest } from "../../run/request-kinds.js";
 import { Run } from "../../run/run.js";
 import { answerOf, checkLength, openQuestions, recordAnswer, takeWrittenAnswers } from "../../swarm/author/answers.js";
 import { type Invocation, openWork } from "../../swarm/project.js";
+import { maskSecrets } from "../../text/secrets.js";
 
 /** Answers one question by its id, or the first open one. With no words, takes what is written in the questions file. */
 export async function answer(
@@ -27,7 +28,7 @@ export async function answer(
     if (text.trim() === "")
       throw new InputError("usage", `Give the answer too: \`animaworks answer ${id} 1\`, or your own words.`);
     const options = request.options ?? [];
-    const choice = choiceOf(text, options);
+    const choice = choiceOf(maskSecrets(text), options);
     checkLength(choice, `The answer to ${id}`);
     await recordAnswer(run, request, choice);
   }
