@@ -17,7 +17,14 @@ const decided: Wording<OutputOf<"approve">> = {
             shortId(diff),
             [diffTitle(diff, say), ...diff.validation.warnings].join("; "),
           ]),
-          ...requests.map(({ state, id, run_id }) => [state, id, `\`animaworks resume ${run_id}\` goes on.`]),
+          ...requests.map(({ state, id, run_id }) => [
+            state,
+            id,
+            say(
+              `If the run is waiting, \`animaworks resume ${run_id}\` continues it.`,
+              `実行が待機中であれば、\`animaworks resume ${run_id}\` で続行します。`,
+            ),
+          ]),
         ]),
 };
 
