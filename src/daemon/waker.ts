@@ -3,7 +3,7 @@ import * as z from "zod";
 import { newId } from "../log/ids.js";
 import type { Office } from "../mail/office.js";
 import { TeamRecord } from "../mail/records.js";
-import { type Context, operations } from "../ops/table.js";
+import { type Context, operations } from "../ops/operation.js";
 import { surveyRun } from "../run/survey.js";
 import { startJob } from "../swarm/drive.js";
 import type { CronJob, Heartbeat } from "./schedules.js";
