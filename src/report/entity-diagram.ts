@@ -1,7 +1,7 @@
 import type { Fact } from "../reduce/shapes.js";
 import type { Say } from "../text/locale.js";
+import { mermaidText } from "../text/mermaid.js";
 import { byText, groupBy } from "../text/strings.js";
-import { label } from "./mermaid.js";
 
 /** More boxes than this cannot be read on a page. */
 const MAX_ENTITIES = 25;
@@ -32,7 +32,7 @@ export function entityDiagram(facts: readonly Fact[], say: Say): string[] {
     ({ from, to }) => JSON.stringify([from, to].sort()),
   );
   // A bare name reads best, but only a quoted one cannot be a keyword or break the diagram.
-  const box = (name: string) => `"${label(name)}"`;
+  const box = (name: string) => `"${mermaidText(name)}"`;
   const lines = [...pairs.values()].map(([first, ...others]) => {
     const back = others.find(({ from }) => from !== first.from)?.count ?? (first.count === "many" ? "one" : "many");
     return `${box(first.from)} ${ENDS[back][0]}--${ENDS[first.count][1]} ${box(first.to)} : ${box(first.name)}`;

@@ -5,6 +5,7 @@ import { exportPlan } from "../../src/plan/export/index.js";
 import { isExport } from "../../src/plan/formats/version.js";
 import { parsePlan } from "../../src/plan/import.js";
 import { sayIn } from "../../src/text/locale.js";
+import { mermaidText } from "../../src/text/mermaid.js";
 import { edge, newBacklog, node, planOf } from "./fixtures.js";
 
 const exported = (plan, format, locale = "en") => exportPlan(plan, format, sayIn(locale));
@@ -120,4 +121,14 @@ test.each([
   ["markdown", (text) => `${text}  - Source: nowhere\n`, 'a.markdown:9: the source "nowhere"'],
 ])("a damaged row of a %s export is named", (format, damage, message) => {
   expect(() => parsePlan(damage(exported(planOf(["a"]), format)), `a.${format}`)).toThrow(message);
+});
+
+test.each([
+  ["reviewer:security", "reviewer:security"],
+  ["evidence: a.md:12", "evidence: a.md:12"],
+  ["fa:fa-car", "fa#58;fa-car"],
+  ["$$x$$ direction LR", "#36;#36;x#36;#36; direction#32;LR"],
+  ["", " "],
+])("%j is written for Mermaid as %j", (text, written) => {
+  expect(mermaidText(text)).toBe(written);
 });

@@ -1,6 +1,6 @@
 /** The plan as a Mermaid flowchart. An arrow leads from a node to those that wait for it. */
 import type { Say } from "../../text/locale.js";
-import { clip, oneLine } from "../../text/strings.js";
+import { mermaidText } from "../../text/mermaid.js";
 import { STAMP } from "../formats/version.js";
 import { isDependency } from "../keys.js";
 import type { Plan } from "../shapes.js";
@@ -11,7 +11,7 @@ export function writeFlowchart({ nodes, relations, groups }: Plan, say: Say): st
   const names = new Map(nodes.map(({ id }, i) => [id, `n${i}`]));
   const lines = [
     ...nodes.map(({ id, title, status }) => {
-      const box = `${names.get(id)}["${[id, title, status].map(plain).join("<br>")}"]`;
+      const box = `${names.get(id)}["${[id, title, status].map(mermaidText).join("<br>")}"]`;
       return isFinished(status) ? `${box}:::finished` : box;
     }),
     ...nodes.flatMap(({ id, parent_id: parent }) =>
@@ -19,20 +19,14 @@ export function writeFlowchart({ nodes, relations, groups }: Plan, say: Say): st
     ),
     ...relations.map(({ from_node_id, to_node_id, relation_type: type }) => {
       const [from, to] = [names.get(from_node_id), names.get(to_node_id)];
-      return isDependency(type) ? `${to} ==> ${from}` : `${from} -.->|"${plain(type)}"| ${to}`;
+      return isDependency(type) ? `${to} ==> ${from}` : `${from} -.->|"${mermaidText(type)}"| ${to}`;
     }),
     // Not subgraphs, as a node may be in several groups.
     ...groups.flatMap(({ group_label, node_ids }, i) => [
-      `g${i}(["${plain(group_label)}"])`,
+      `g${i}(["${mermaidText(group_label)}"])`,
       ...node_ids.map((id) => `g${i} -.- ${names.get(id)}`),
     ]),
     "classDef finished stroke-dasharray:4,opacity:0.6",
   ];
   return `%% ${STAMP}\nflowchart LR\n${lines.map((line) => `  ${line}\n`).join("")}`;
-}
-
-/** Mermaid finds directives, `direction LR`, icons and formulas even between quotes, so few signs are left bare. */
-function plain(text: string): string {
-  const entity = (char: string) => `#${char.codePointAt(0)};`;
-  return oneLine(clip(text, 100)).replace(/["#<>&`%\\:$*{}]|(?<=direction)\s/gi, entity) || " ";
 }
