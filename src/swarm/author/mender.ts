@@ -29,6 +29,8 @@ const MAX_PASSAGES = 8;
 /** Holds the drafts of existing documents. They keep their format, and every line that no finding touches. */
 export class Mender implements Author {
   readonly #texts: Map<string, string>;
+  /** The last reading of each path. A text is checked, reviewed and revised in turn, and parsed only once. */
+  readonly #readings = new Map<string, { text: string; document: Promise<Document> }>();
 
   constructor(
     private readonly studio: Studio,
@@ -91,9 +93,15 @@ export class Mender implements Author {
   }
 
   #documents(): Promise<Document[]> {
-    return Promise.all(
-      [...this.#texts].map(([path, text]) => readDocument(sourceFile(path, text), this.studio.job.say)),
-    );
+    return Promise.all([...this.#texts].map(([path, text]) => this.#read(path, text)));
+  }
+
+  #read(path: string, text: string): Promise<Document> {
+    const last = this.#readings.get(path);
+    if (last?.text === text) return last.document;
+    const document = readDocument(sourceFile(path, text), this.studio.job.say);
+    this.#readings.set(path, { text, document });
+    return document;
   }
 
   /** A model sees a secret only as a mask, and so could not write it back. */
@@ -110,7 +118,7 @@ export class Mender implements Author {
     const { say, warn } = this.studio.job;
     const textWith = (some: readonly Edit[]) => edited(document.file.lines, some);
     const holds = (some: readonly Edit[]) =>
-      readDocument(sourceFile(document.path, textWith(some)), say).then(
+      this.#read(document.path, textWith(some)).then(
         (after) => isIntact(document, after, some),
         (error) => (error instanceof InputError ? false : Promise.reject(error)),
       );
