@@ -36,6 +36,20 @@ export function onCycles<T>(items: readonly T[], next: (item: T) => readonly T[]
   return new Set(components.filter((component) => component.length > 1).flat());
 }
 
+/** With children listed before their parent, a node's descendants lie from `first` up to its `own` place. */
+interface Span {
+  readonly first: number;
+  readonly own: number;
+}
+
+function spansOf(roots: readonly PlanNode[], childrenOf: (node: PlanNode) => readonly PlanNode[]) {
+  const spans = new Map<PlanNode | undefined, Span>();
+  for (const [own, node] of ordered(roots, childrenOf).entries()) {
+    spans.set(node, { first: spans.get(childrenOf(node)[0])?.first ?? own, own });
+  }
+  return spans;
+}
+
 /** A plan's nodes, linked. */
 export function linked({ nodes, relations }: Plan) {
   const byId = new Map(nodes.map((node) => [node.id, node]));
@@ -45,14 +59,19 @@ export function linked({ nodes, relations }: Plan) {
     (it) => it.from_node_id,
   );
   const parentOf = ({ parent_id }: PlanNode) => (parent_id === null ? undefined : byId.get(parent_id));
+  const childrenOf = ({ id }: PlanNode): readonly PlanNode[] => children.get(id) ?? [];
+  let spans: Map<PlanNode | undefined, Span> | undefined;
   return {
     parentOf,
-    childrenOf: ({ id }: PlanNode): readonly PlanNode[] => children.get(id) ?? [],
+    childrenOf,
     prerequisitesOf: ({ id }: PlanNode) => waits.get(id)?.flatMap((it) => byId.get(it.to_node_id) ?? []) ?? [],
     isUnder(node: PlanNode, ancestor: PlanNode): boolean {
-      let at = children.has(ancestor.id) ? parentOf(node) : undefined;
-      while (at && at !== ancestor) at = parentOf(at);
-      return at !== undefined;
+      spans ??= spansOf(
+        nodes.filter((it) => !parentOf(it)),
+        childrenOf,
+      );
+      const [inner, outer] = [spans.get(node), spans.get(ancestor)];
+      return !!inner && !!outer && outer.first <= inner.own && inner.own < outer.own;
     },
     parentsFirst: () => ordered(nodes, (node) => [parentOf(node) ?? []].flat()),
   };

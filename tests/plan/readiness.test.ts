@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { linked } from "../../src/plan/order.js";
 import { readinessOf } from "../../src/plan/readiness.js";
 import { STATUSES } from "../../src/plan/status.js";
 import { planText } from "../../src/report/terminal/plan.js";
@@ -86,4 +87,11 @@ test("a large plan is shown to the depth that fits, and says what it leaves out"
   expect(lines).toContain("  T1  Task T1  ← waits for E0, as part of E1");
   expect(lines.at(-1)).toBe("1000 nodes: 0 finished, 931 ready to start, 50 blocked.");
   expect(planText(plan, sayIn("en")).join("\n")).toContain("└── T979");
+});
+
+test("a node lies under its ancestors only, in whatever order the plan lists them", () => {
+  const nodes = [under("b", "d"), under("a", "c"), node("e"), under("a", "b"), node("a"), under("e", "f")];
+  const { isUnder } = linked(planOf(nodes));
+  const pairs = nodes.flatMap((it) => nodes.flatMap((other) => (isUnder(it, other) ? it.id + other.id : [])));
+  expect(pairs).toEqual(["db", "da", "ca", "ba", "fe"]);
 });
