@@ -29,6 +29,7 @@ function chain(count, supervisorOfFirst = null) {
 }
 
 const nodes = (count, column, linkOf) => `id,title,${column}\n${times(count, (i) => `T${i},Task ${i},${linkOf(i)}\n`)}`;
+const titles = (count) => Array.from({ length: count }, (_, i) => `Item ${i}`);
 const bomb = (wrap) =>
   `a0: &a0 {x: 1}\n${times(30, (i) => `a${i + 1}: &a${i + 1} ${wrap(Array(9).fill(`*a${i}`))}\n`)}`;
 const rule = (pattern) => `kind: reviewer\nrules: [{name: mine, pattern: '${pattern}'}]\n`;
@@ -65,6 +66,18 @@ export const PAST = [
   ["Lists 200 deep", "48 lists", named("review", "in.md", () => times(200, (i) => `${"  ".repeat(i)}- ${STORY}`))],
   ["Quotes 100,000 deep", "96 quotes", named("review", "in.md", () => ">".repeat(100_000) + STORY)],
   ["Envelopes of 17 MB", "16 MB", named("aggregate", "in.json", () => " ".repeat(17 * MB))],
+  [
+    "100,001 findings",
+    "100,000 findings and facts",
+    named("aggregate", "in.json", () => JSON.stringify(envelopesOf(100_001, PLACES["20 to a file"]))),
+  ],
+  [
+    "100,001 facts",
+    "100,000 findings and facts",
+    named("aggregate", "in.json", () =>
+      JSON.stringify({ agent_id: "explorer:domain", findings: { entities: titles(100_001) } }),
+    ),
+  ],
   ["JSON 100,000 deep", "64 levels", named("aggregate", "in.json", () => "[".repeat(100_000))],
   ["JSON of 2,000,000 values", "1,000,000 values", named("aggregate", "in.json", () => `[${"0,".repeat(2e6)}]`)],
   ["YAML of 5 MB", "4,000,000 characters", named("aggregate", "in.yaml", () => "a".repeat(5 * MB))],
@@ -76,10 +89,18 @@ export const PAST = [
   ["A YAML alias of itself", "its own anchor", named("aggregate", "in.yaml", () => "&a [*a]")],
   ["5,000 YAML anchors", "2,000 anchors", named("aggregate", "in.yaml", () => times(5000, (i) => `- &a${i} x\n`))],
   ["A plan of 200,000 lines", "100,000 lines", named("plan import", "in.md", () => "- [ ] a\n".repeat(200_000))],
+  ["A plan of 100,001 nodes", "100,000 nodes", named("plan import", "in.json", () => JSON.stringify(titles(100_001)))],
   [
-    "A plan of 50,001 nodes",
-    "50,000 nodes",
-    named("plan import", "in.json", () => JSON.stringify(Array(50_001).fill("a"))),
+    "A plan of 100,001 nodes, all under one",
+    "100,000 nodes",
+    named("plan import", "in.json", () =>
+      JSON.stringify([{ title: "a", children: titles(100_000).map((title) => ({ title })) }]),
+    ),
+  ],
+  [
+    "A plan of 30 items to a line",
+    "100,000 nodes",
+    named("plan import", "in.md", () => `${"- ".repeat(30)}a\n`.repeat(90_000)),
   ],
   [
     "A cycle of 5,000 parents",
@@ -127,8 +148,11 @@ export const WITHIN = [
   ],
   ["A document of 300,000 lines", named("review", "in.md", () => STORY + "- a\n".repeat(299_999))],
   [
-    "100,000 findings in JSON, a third of them repeats",
-    named("aggregate", "in.json", () => JSON.stringify(envelopesOf(100_000, PLACES["20 to a file"]))),
+    "100,000 findings in JSON, all distinct",
+    named("aggregate", "in.json", () => {
+      let place = 0;
+      return JSON.stringify(envelopesOf(100_000, () => PLACES["20 to a file"](place++)));
+    }),
   ],
   [
     "YAML envelopes of 490,000 tokens",
@@ -140,8 +164,8 @@ export const WITHIN = [
     ),
   ],
   [
-    "A plan 50,000 deep",
-    named("plan import", "in.csv", () => nodes(50_000, "parent", (i) => (i > 0 ? `T${i - 1}` : ""))),
+    "A plan 99,999 deep",
+    named("plan import", "in.csv", () => nodes(99_999, "parent", (i) => (i > 0 ? `T${i - 1}` : ""))),
   ],
   [
     "A plan of 16 MB",

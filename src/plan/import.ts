@@ -1,6 +1,6 @@
 import { InputError } from "../errors.js";
 import { checkLines } from "../text/size.js";
-import { assemble, type ImportedPlan, type Leniency, type Sheet } from "./formats/assemble.js";
+import { assemble, type ImportedPlan, type Leniency, MAX_NODES, type Sheet } from "./formats/assemble.js";
 import { readChecklist } from "./formats/checklist.js";
 import { readData } from "./formats/data.js";
 import { isOwnChecklist, readOwnChecklist } from "./formats/own-checklist.js";
@@ -13,7 +13,6 @@ interface Format {
   readonly read: (text: string, shown: string) => Sheet;
 }
 
-const MAX_LINES = 100_000;
 const DATA = /\.(?:jsonc?|ya?ml)$/i;
 
 const FORMATS: readonly Format[] = [
@@ -25,7 +24,8 @@ const FORMATS: readonly Format[] = [
 /** Reads a plan from JSON, YAML, CSV or a markdown checklist. `shown` is the file's name, in errors too. */
 export function parsePlan(text: string, shown: string, lenient?: Leniency): ImportedPlan {
   const clean = text.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
-  if (!DATA.test(shown)) checkLines(clean, shown, MAX_LINES);
+  // A node takes a line at least, so too many are refused before any is read.
+  if (!DATA.test(shown)) checkLines(clean, shown, MAX_NODES);
   if (isOwnChecklist(clean)) return assemble(readOwnChecklist(clean, shown), shown, lenient);
   const format = FORMATS.find(({ name }) => name.test(shown)) ?? FORMATS.find(({ look }) => look.test(clean));
   if (!format || clean.trim() === "") throw new InputError("empty_plan", `${shown} is empty. Add a node to it.`);

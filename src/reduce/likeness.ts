@@ -1,4 +1,5 @@
 import { allMatches, fold } from "../text/strings.js";
+import { VERSIONED_KINDS } from "./shapes.js";
 import { rangeOf, rangesMeet } from "./versions.js";
 
 /** Words that any description of a fault may use, and that therefore tell no two faults apart. */
@@ -77,7 +78,6 @@ function overlap(a: ReadonlySet<string>, b: ReadonlySet<string>): number {
   return small.size === 0 ? 0 : shared / small.size;
 }
 
-const VERSIONED = new Set(["language", "framework", "runtime", "package_manager", "dependency"]);
 const NEGATION = /\b(?:no|not|never|none|without|false)\b|ない|なし|不可/;
 
 /** A value of the form `auth: required; retry: 3`, by property. */
@@ -109,12 +109,12 @@ export function completed(value: string, other: string): string {
 function textsAgree(kind: string, a: string, b: string): boolean {
   const [x, y] = [fold(a), fold(b)];
   if (x === y || x === "" || y === "") return true;
-  const [ours, theirs] = VERSIONED.has(kind) ? [rangeOf(x), rangeOf(y)] : [];
+  const [ours, theirs] = VERSIONED_KINDS.has(kind) ? [rangeOf(x), rangeOf(y)] : [];
   if (ours && theirs) return rangesMeet(ours, theirs);
   if (NEGATION.test(x) !== NEGATION.test(y)) return false;
   const tokens = (text: string) => text.replace(/\bv(?=\d)|\.[x*]\b/g, "").match(/\d+(?:\.\d+)*|\p{L}+/gu) ?? [];
   const same = (p: string, q: string) =>
-    p === q || (VERSIONED.has(kind) && (p.startsWith(`${q}.`) || q.startsWith(`${p}.`)));
+    p === q || (VERSIONED_KINDS.has(kind) && (p.startsWith(`${q}.`) || q.startsWith(`${p}.`)));
   const within = (part: string[], whole: string[]) => part.every((p) => whole.some((q) => same(p, q)));
   const [xs, ys] = [tokens(x.slice(0, 2000)), tokens(y.slice(0, 2000))];
   return within(xs, ys) || within(ys, xs);

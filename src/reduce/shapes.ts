@@ -118,6 +118,9 @@ export const ASPECT_KINDS: Readonly<Record<string, readonly string[]>> = {
   nfr: ["auth", "security", "performance", "availability", "scalability", "observability", "operations", "not_found"],
 };
 
+/** The kinds of fact whose value is a version. */
+export const VERSIONED_KINDS = new Set(["language", "framework", "runtime", "package_manager", "dependency"]);
+
 const ASPECT_OF_KIND = new Map(
   Object.entries(ASPECT_KINDS).flatMap(([aspect, kinds]) => kinds.map((kind) => [kind, aspect] as const)),
 );

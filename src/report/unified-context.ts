@@ -3,7 +3,7 @@ import type { Context } from "../reduce/settle.js";
 import { ASPECT_KINDS, aspectOfKind, type Fact } from "../reduce/shapes.js";
 import type { Scope } from "../repo/scope.js";
 import { count, type Say } from "../text/locale.js";
-import { clip, groupBy, listSome } from "../text/strings.js";
+import { byText, clip, groupBy, listSome } from "../text/strings.js";
 import { appendix, conflictTable, header, notDone, questionList, type ReportContext, sourcesOf } from "./context.js";
 import { entityDiagram } from "./entity-diagram.js";
 import { factTable } from "./facts.js";
@@ -208,18 +208,17 @@ function uncovered(facts: readonly Fact[], say: Say): string[] {
 }
 
 const TOOLING = /^@types\/|lint|prettier|storybook|test|jest|husky|babel|webpack|postcss|plugin|config|typescript/;
-const WEIGHTS: Readonly<Record<string, (fact: Fact) => number>> = {
-  language: ({ value }) => Number.parseInt(value, 10) || 0,
-  script: ({ key }) => Number(/^(?:\w+ )?(?:build|test|dev|start|run|lint)(?: |$)/.test(key)),
-  dependency: ({ key }) => Number(!TOOLING.test(key)),
-};
+const WEIGHTS = new Map<string | undefined, (fact: Fact) => number>([
+  ["language", ({ value }) => Number.parseInt(value, 10) || 0],
+  ["script", ({ key }) => Number(/^(?:\w+ )?(?:build|test|dev|start|run|lint)(?: |$)/.test(key))],
+  ["dependency", ({ key }) => Number(!TOOLING.test(key))],
+]);
 
 /** Endpoints by path rather than by method. Of the other kinds, what a newcomer wants most comes first. */
 function inReadingOrder(facts: readonly Fact[]): readonly Fact[] {
   const path = ({ key }: Fact) => key.replace(/^\S+ /, "");
-  if (facts[0]?.kind === "endpoint")
-    return facts.toSorted((a, b) => Number(path(a) > path(b)) - Number(path(a) < path(b)));
-  const weight = WEIGHTS[facts[0]?.kind ?? ""] ?? (({ confidence }: Fact) => Number(confidence !== "low"));
+  if (facts[0]?.kind === "endpoint") return facts.toSorted((a, b) => byText(path(a), path(b)));
+  const weight = WEIGHTS.get(facts[0]?.kind) ?? (({ confidence }: Fact) => Number(confidence !== "low"));
   return facts.toSorted((a, b) => weight(b) - weight(a));
 }
 

@@ -7,6 +7,7 @@ import { withDoubts, withKeptFacts, withKeptFindings } from "../reduce/carry.js"
 import type { Envelope, SwarmKind } from "../reduce/envelope.js";
 import type { Fact } from "../reduce/shapes.js";
 import { modeOf } from "../repo/scope.js";
+import { parseCounted } from "../text/counted.js";
 import { MB, readText } from "../text/file.js";
 import { maskDeep } from "../text/secrets.js";
 import { overLimit } from "../text/size.js";
@@ -68,11 +69,7 @@ export async function prepareJob(scene: Scene, request: JobRequest): Promise<(jo
       return (job) => refresh(job, subjects, request.organize);
     }
     case "aggregate": {
-      const inputs = request.files.map((shown) => ({ shown, data: readData(scene, shown) }));
-      const envelopes = (await import("../reduce/outside/envelopes.js")).outsideEnvelopes(inputs);
-      if (envelopes.reduce((sum, it) => sum + it.findings.length + it.facts.length, 0) > MAX_CLAIMS) {
-        throw overLimit(request.files.join(" with "), MAX_CLAIMS, "findings and facts", "Aggregate fewer at a time");
-      }
+      const envelopes = await readEnvelopes(scene, request.files);
       return (job) => aggregate(job, envelopes);
     }
     case "organize": {
@@ -138,7 +135,7 @@ async function organizeOnly(job: Job, subjects: Subjects): Promise<Outcome> {
 }
 
 function organizeFrom(scene: Scene, shown: string): (job: Job) => Promise<Outcome> {
-  const [report] = readData(scene, shown);
+  const [report] = maskDeep(parseData(readInput(scene, shown), shown));
   if (!hasProposals(report)) {
     throw new InputError(
       "invalid_report",
@@ -169,6 +166,17 @@ async function aggregate(job: Job, envelopes: readonly Envelope[]): Promise<Outc
   };
 }
 
-function readData({ root }: Scene, shown: string): unknown[] {
-  return maskDeep(parseData(readText(resolve(root, shown), shown, MAX_INPUT_BYTES), shown));
+async function readEnvelopes(scene: Scene, files: readonly string[]): Promise<Envelope[]> {
+  const { claimCount, outsideEnvelopes } = await import("../reduce/outside/envelopes.js");
+  let room = MAX_CLAIMS;
+  const count = (data: unknown) => {
+    room -= claimCount(data, room);
+    if (room < 0) throw overLimit(files.join(" with "), MAX_CLAIMS, "findings and facts", "Aggregate fewer at a time");
+  };
+  const inputs = files.map((shown) => ({ shown, data: parseCounted(readInput(scene, shown), shown, count) }));
+  return outsideEnvelopes(inputs.map(({ shown, data }) => ({ shown, data: maskDeep(data) })));
+}
+
+function readInput({ root }: Scene, shown: string): string {
+  return readText(resolve(root, shown), shown, MAX_INPUT_BYTES);
 }

@@ -1,6 +1,9 @@
 import { describe, expect, it } from "vitest";
 import { aggregate } from "../../src/index.js";
+import { claimCount, outsideEnvelopes } from "../../src/reduce/outside/envelopes.js";
 import { parseData } from "../../src/text/yaml.js";
+import { call } from "../support/operations.js";
+import { project } from "../support/project.js";
 
 const reviewer = (name, issue) => ({ agent_id: `reviewer:${name}`, findings: { p1_issues: [issue] } });
 const explorer = (name, findings) => ({ agent_id: `explorer:${name}`, findings });
@@ -128,4 +131,26 @@ describe("outside facts", () => {
     expect((await aggregate(parseData(yaml, "a.yaml"))).facts).toMatchObject([{ value: "3.20", confidence: "high" }]);
     expect(parseData("[1.10, 1.1, 007]", "plan.yaml")).toEqual([["1.10", 1.1, "007"]]);
   });
+});
+
+describe("the count that a limit is checked by", () => {
+  it.each([
+    [{ agentId: "reviewer:a", P1Issues: ["x", "y"], findings: { p2_issues: "z", notes: ["no issue"] } }, 3],
+    [{ inputs: [reviewer("a", "x"), { agent_id: "b", findings: [{ severity: "P2", description: "y" }] }] }, 2],
+    [explorer("tech", { confidence: "high", dependencies: { react: "18", vue: "" }, frameworks: ["Next.js 14"] }), 2],
+    [explorer("domain", { entities: [{ name: "Order", attributes: ["id", "total"] }, { value: ["A", "B"] }] }), 3],
+  ])("is that of the claims made of %j", (data, n) => {
+    const claims = outsideEnvelopes([{ data, shown: "in" }]).flatMap((it) => [...it.facts, ...it.findings]);
+    expect([claimCount(data, 10), claims.length]).toEqual([n, n]);
+  });
+
+  it("stops once it is past the limit", () => {
+    expect(claimCount(explorer("domain", { entities: [..."abcdef"] }), 2)).toBe(3);
+  });
+});
+
+it("a fact's kind may be the name of an object's method", async () => {
+  const facts = ["a", "b"].map((key) => ({ kind: "valueOf", key, value: "1" }));
+  const root = project({ "in.json": { agent_id: "explorer:tech", facts } });
+  expect((await call(root, "aggregate", { files: ["in.json"] })).facts).toHaveLength(2);
 });

@@ -55,14 +55,13 @@ export interface Leniency {
   readonly skip: (what: "link" | "status", place: string, name: string) => void;
 }
 
-const MAX_NODES = 50_000;
+export const MAX_NODES = 100_000;
 
 export function checkNodeCount(count: number, shown: string): void {
   if (count > MAX_NODES) throw overLimit(shown, MAX_NODES, "nodes");
 }
 
 export function assemble(sheet: Sheet, shown: string, lenient?: Leniency): ImportedPlan {
-  checkNodeCount(sheet.rows.length, shown);
   const ids = idsOf(sheet.rows);
   const rows = new Map([...ids].map(([row, id]) => [id, row]));
   const resolve = resolver(ids, rows);

@@ -2,12 +2,14 @@
 import MarkdownIt, { type Token } from "markdown-it";
 import { InputError } from "../../errors.js";
 import { isDistinctiveId } from "../keys.js";
-import { badRow, type Row, type Sheet } from "./assemble.js";
+import { badRow, checkNodeCount, type Row, type Sheet } from "./assemble.js";
 
 const MAX_DEPTH = 32;
 const BOX = /^\[([ xX✓✔\-~/\u3000]?)\](?![([])/;
 const LEADING_ID = /^(?:\[([^\]\s]{2,40})\][:：]?|([^\s:：]{2,40})(?:[:：]| [-–—] ))\s*(?=\S)/;
 const STRAY_TASK = /^\s*[-*+] \[[ xX]\]/;
+const BULLET = /(?:[-*+]|\d{1,9}[.)])(?=\s|$)/g;
+const BULLETS = new RegExp(`^(?:[ \\t>]{0,200}${BULLET.source}){1,${MAX_DEPTH}}`, "gm");
 export const MARKS: Record<string, string> = { "-": "CANCELLED", "~": "CANCELLED", "/": "IN_PROGRESS" };
 
 interface Item {
@@ -42,7 +44,17 @@ export function readChecklist(text: string, shown: string): Sheet {
   return { rows: [...rows.values()] };
 }
 
+/** One line may open many items, as `- - a` does, and the parser would hold them all. */
+function checkBullets(text: string, shown: string): void {
+  let count = 0;
+  for (const [opening] of text.matchAll(BULLETS)) {
+    count += opening.match(BULLET)?.length ?? 0;
+    checkNodeCount(count, shown);
+  }
+}
+
 function itemsOf(text: string, shown: string): Item[] {
+  checkBullets(text, shown);
   const items: Item[] = [];
   const open: Item[] = [];
   for (const token of new MarkdownIt().parse(text, {})) {

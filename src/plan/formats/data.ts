@@ -1,9 +1,9 @@
 /** JSON and YAML: what `plan --json` prints, or a bare list of nodes. */
 import { InputError } from "../../errors.js";
+import { parseCounted } from "../../text/counted.js";
 import { isRecord } from "../../text/strings.js";
-import { parseData } from "../../text/yaml.js";
 import { isDependency, nameKey } from "../keys.js";
-import { quote, tidy } from "../loose.js";
+import { fieldsOf, itemsOf, quote, tidy } from "../loose.js";
 import { type Group, PlanNode, type Relation } from "../shapes.js";
 import { badRow, checkNodeCount, type Row, type Sheet } from "./assemble.js";
 import { columnsOf, rowOf } from "./fields.js";
@@ -15,20 +15,38 @@ export function readData(text: string, shown: string): Sheet {
   const rows: Row[] = [];
   const relations: [string, Relation][] = [];
   const groups: [string, Group][] = [];
-  const documents = parseData(text, shown).filter((it) => it !== null);
+  const documents = parseCounted(text, shown, (all) => checkNodes(all, shown)).filter((it) => it !== null);
   for (const document of documents.length > 0 ? documents : [null]) {
-    const top: Fields = Array.isArray(document) ? { nodes: document } : isRecord(document) ? document : {};
+    const top = topOf(document);
     checkVersion(shown, top[VERSION_KEY]);
-    const [nodes, edges, sets] = [pick(top, "nodes", "tasks"), pick(top, "relations", "edges"), pick(top, "groups")];
+    const [nodes, edges, sets] = [nodesOf(top), pick(top, "relations", "edges"), pick(top, "groups")];
     if (nodes === undefined && edges === undefined && sets === undefined) {
       throw new InputError("not_a_plan", `${shown} is not a plan. Give a list of nodes, or an object with "nodes".`);
     }
-    if (Array.isArray(nodes)) checkNodeCount(nodes.length, shown);
     for (const [at, node] of entriesOf(`${shown}: nodes`, nodes)) addNode(rows, at, node);
     for (const [at, edge] of entriesOf(`${shown}: relations`, edges)) relations.push([at, relationOf(at, edge)]);
     for (const [at, set] of entriesOf(`${shown}: groups`, sets)) groups.push([at, groupOf(at, set)]);
   }
   return { rows, relations, groups };
+}
+
+function topOf(document: unknown): Fields {
+  return Array.isArray(document) ? { nodes: document } : fieldsOf(document);
+}
+
+const nodesOf = (top: Fields) => pick(top, "nodes", "tasks");
+const childrenOf = (node: Fields) => pick(node, "children", "subtasks");
+
+/** Level by level, so that a long list is refused by its length alone. */
+function checkNodes(documents: readonly unknown[], shown: string): void {
+  let count = 0;
+  let level = documents.flatMap((document) => itemsOf(nodesOf(topOf(document))));
+  while (level.length > 0) {
+    count += level.length;
+    checkNodeCount(count, shown);
+    const mayHaveChildren = level.map(fieldsOf).filter((node) => Object.values(node).some(Array.isArray));
+    level = mayHaveChildren.flatMap((node) => itemsOf(childrenOf(node)));
+  }
 }
 
 /** The value under the first of `names` that is a key, however that is spelt. */
@@ -75,7 +93,7 @@ function addNode(rows: Row[], place: string, item: unknown, parent?: Row): void 
   const source = PlanNode.shape.source.safeParse(fields.source).data;
   const row = { ...written, parent: parent ?? written.parent, source };
   rows.push(row);
-  for (const [at, child] of entriesOf(`${place}.children`, pick(fields, "children", "subtasks"))) {
+  for (const [at, child] of entriesOf(`${place}.children`, childrenOf(fields))) {
     // A bare word here could be an id as well as a title.
     addNode(rows, at, fieldsAt(at, child), row);
   }

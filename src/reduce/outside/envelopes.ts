@@ -1,8 +1,8 @@
 import { InputError } from "../../errors.js";
 import { fold, isRecord } from "../../text/strings.js";
 import { type Envelope, SwarmKind } from "../envelope.js";
-import { outsideFacts } from "./facts.js";
-import { outsideFindings, severityOfList } from "./findings.js";
+import { draftsIn, outsideFacts } from "./facts.js";
+import { isIssueList, issueCount, outsideFindings, severityOfList } from "./findings.js";
 import { type Fields, fieldsOf, listOf, textOf } from "./values.js";
 
 const STATUSES = new Map<string, Envelope["status"]>([
@@ -32,6 +32,19 @@ export function outsideEnvelopes(inputs: readonly OutsideInput[]): Envelope[] {
     }
     return items.map((item, i) => envelopeOf(fieldsOf(item), `${shown}, envelope ${i + 1}`, position++));
   });
+}
+
+/** How many findings and facts `outsideEnvelopes` would make of the data. It stops counting once past `most`. */
+export function claimCount(data: unknown, most: number): number {
+  let count = 0;
+  for (const item of unwrap(data)) {
+    const fields = fieldsOf(item);
+    const kind = kindOf(fields, textOf(fields.agent_id));
+    if (kind === "reviewer") count += issueCount(fields);
+    if (kind === "explorer") for (const _ of draftsIn(fields)) if (++count > most) break;
+    if (count > most) break;
+  }
+  return count;
 }
 
 function unwrap(data: unknown): unknown[] {
@@ -77,7 +90,7 @@ function listsIssues(fields: Fields): boolean {
   const { findings } = fields;
   const keys = [...Object.keys(fields), ...Object.keys(fieldsOf(findings))];
   const isEmptyMap = isRecord(findings) && Object.keys(findings).length === 0;
-  return Array.isArray(findings) || isEmptyMap || keys.some((key) => severityOfList(key) || key === "issues");
+  return Array.isArray(findings) || isEmptyMap || keys.some(isIssueList);
 }
 
 function kindOf(fields: Fields, agentId: string): SwarmKind | undefined {

@@ -1,8 +1,8 @@
 import { isRecord } from "../../text/strings.js";
 import { type FactClaim, serial } from "../envelope.js";
-import { ASPECT_KINDS, type Confidence, type Evidence, type FactDraft, Origin } from "../shapes.js";
+import { ASPECT_KINDS, type Confidence, type Evidence, type FactDraft, Origin, VERSIONED_KINDS } from "../shapes.js";
 import { propertiesText } from "./properties.js";
-import { cleanPath, confidenceOf, evidenceOf, type Fields, fieldsOf, listOf, textOf } from "./values.js";
+import { cleanPath, confidenceOf, evidenceOf, type Fields, fieldsOf, listOf, snakeCase, textOf } from "./values.js";
 
 /** The kind of fact that each section of an explorer's `findings` holds. Any other section is a kind of its own. */
 const SECTION_KINDS = new Map(
@@ -29,8 +29,6 @@ const SECTION_KINDS = new Map(
   }).flatMap(([kind, sections]) => sections.split(" ").map((section) => [section, kind] as const)),
 );
 const KINDS = new Set(Object.values(ASPECT_KINDS).flat());
-/** Kinds whose value is a version, and which are often written as one phrase: "Next.js 14". */
-const VERSIONED = new Set(["language", "framework", "runtime", "package_manager", "dependency"]);
 const NAME_FIELDS = "key endpoint name entity_name term entity root service path description".split(" ");
 /** The integration and NFR explorers have different words for the same two things. */
 const SAME_PATHS = new Map([
@@ -53,13 +51,19 @@ interface Scope {
 
 /** Flattens an explorer's nested `findings`, or its list of `facts`, into claims. */
 export function outsideFacts(envelope: Fields): FactClaim[] {
-  const scope = within({ kind: "note", path: [], confidence: "medium", evidence: [] }, envelope);
-  return [...flatten(envelope.facts, scope), ...flatten(envelope.findings, scope)].map((draft, i) => ({
+  return Array.from(draftsIn(envelope), (draft, i) => ({
     origin: "model",
     verified: true,
-    ...draft,
+    ...draft(),
     original_id: serial("F", i),
   }));
+}
+
+/** Each fact is made only when it is called for, so that counting them is quick. */
+export function* draftsIn(envelope: Fields): Generator<() => Draft> {
+  const scope = within({ kind: "note", path: [], confidence: "medium", evidence: [] }, envelope);
+  yield* flatten(envelope.facts, scope);
+  yield* flatten(envelope.findings, scope);
 }
 
 function within(scope: Scope, fields: Fields): Scope {
@@ -76,30 +80,40 @@ function within(scope: Scope, fields: Fields): Scope {
   };
 }
 
-function flatten(value: unknown, outer: Scope, listed = false): Draft[] {
-  if (Array.isArray(value)) return value.flatMap((item) => flatten(item, outer, true));
-  if (!isRecord(value)) return textOf(value) === "" ? [] : [leaf(textOf(value), outer, listed)];
-  const fields = fieldsOf(value);
-  const scope = within(outer, fields);
+function* flatten(value: unknown, outer: Scope, listed = false): Generator<() => Draft> {
+  if (Array.isArray(value)) for (const inner of value) yield* flatten(inner, outer, true);
+  else if (isRecord(value)) yield* flattenRecord(value, outer, listed);
+  else if (textOf(value) !== "") yield () => leaf(textOf(value), outer, listed);
+}
+
+function* flattenRecord(record: Fields, outer: Scope, listed: boolean): Generator<() => Draft> {
+  const fields = fieldsOf(record);
+  const scope = () => within(outer, fields);
   const named = NAME_FIELDS.some((name) => name in fields);
-  if ("kind" in fields || (named && (listed || VERSIONED.has(scope.kind)))) return [item(fields, scope)];
-  if ("value" in fields) return flatten(fields.value, scope, listed);
-  if (listed) return [leaf(textOf(without(fields, ABOUT_FIELDS)), scope, true)];
-  return Object.entries(value).flatMap(([key, inner]) => {
-    const [section = key] = Object.keys(fieldsOf({ [key]: 0 }));
-    if (ABOUT_FIELDS.includes(section)) return [];
+  if ("kind" in fields || (named && (listed || VERSIONED_KINDS.has(outer.kind)))) yield () => item(fields, scope());
+  else if ("value" in fields) yield* flatten(fields.value, scope(), listed);
+  else if (listed) yield () => leaf(textOf(without(fields, ABOUT_FIELDS)), scope(), true);
+  else yield* flattenSections(record, scope());
+}
+
+function* flattenSections(sections: Fields, scope: Scope): Generator<() => Draft> {
+  for (const key of Object.keys(sections)) {
+    const section = snakeCase(key);
+    if (ABOUT_FIELDS.includes(section)) continue;
     const kind = SECTION_KINDS.get(section) ?? (scope.path.length === 0 || KINDS.has(section) ? section : undefined);
     // `components.pages` lists files, and `routing.pages` the routes.
     const keeps = kind === undefined || scope.kind === "component" || scope.kind === "dependency";
-    return flatten(inner, keeps ? { ...scope, path: [...scope.path, key] } : { ...scope, kind, path: [section] });
-  });
+    const inner = keeps ? { ...scope, path: [...scope.path, key] } : { ...scope, kind, path: [section] };
+    yield* flatten(sections[key], inner);
+  }
 }
 
 function leaf(text: string, { kind, path, confidence, evidence }: Scope, listed: boolean): Draft {
   const about = { kind, confidence, evidence };
-  if (VERSIONED.has(kind)) {
+  if (VERSIONED_KINDS.has(kind)) {
     // `dependencies: {react: "18"}` names the package in the key.
     if (!listed && path.length > 1) return { ...about, key: path.at(-1) ?? "", value: text };
+    // Often written as one phrase: "Next.js 14".
     const [, name = text, version = ""] = /^(.{1,200}?)[\s@]+([v^~>=]{0,2}\d.*)$/s.exec(text) ?? [];
     return { ...about, key: name, value: version };
   }
@@ -120,7 +134,7 @@ function item(fields: Fields, scope: Scope): Draft {
   return {
     kind,
     key,
-    value: textOf(fields.value ?? (VERSIONED.has(kind) ? fields.version : propertiesText(rest))),
+    value: textOf(fields.value ?? (VERSIONED_KINDS.has(kind) ? fields.version : propertiesText(rest))),
     confidence: scope.confidence,
     evidence: scope.evidence,
     origin: Origin.safeParse(fields.origin).data ?? "model",

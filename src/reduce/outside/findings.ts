@@ -27,20 +27,32 @@ export function severityOfList(key: string): Severity | undefined {
   return Severity.safeParse(/^(p\d)(?:_?issues?)?$/.exec(key)?.[1]?.toUpperCase()).data;
 }
 
+export function isIssueList(key: string): boolean {
+  return key === "issues" || severityOfList(key) !== undefined;
+}
+
+/** The envelope's own lists of issues, and all that is under its `findings`. */
+function listsIn(envelope: Fields): (readonly [key: string, list: unknown])[] {
+  const { findings } = envelope;
+  return [
+    ...Object.entries(envelope).filter(([key]) => isIssueList(key)),
+    ...(isRecord(findings) ? Object.entries(fieldsOf(findings)) : [["issues", findings] as const]),
+  ];
+}
+
+export function issueCount(envelope: Fields): number {
+  return listsIn(envelope).reduce((sum, [key, list]) => sum + (isIssueList(key) ? listOf(list).length : 0), 0);
+}
+
 /** Flattens a reviewer's `p0_issues`, `p1_issues` and `p2_issues`, or its flat list of findings, into claims. */
 export function outsideFindings(envelope: Fields, agentId: string, where: string): FindingClaim[] {
   const fail = (cause: string): never => {
     throw new InputError("invalid_envelope", `${where}: ${cause}`);
   };
-  const { findings } = envelope;
-  const lists = [
-    ...Object.entries(envelope).filter(([key]) => severityOfList(key) || key === "issues"),
-    ...(isRecord(findings) ? Object.entries(fieldsOf(findings)) : [["issues", findings] as const]),
-  ];
-  const issues = lists.flatMap(([key, list]) => {
+  const issues = listsIn(envelope).flatMap(([key, list]) => {
     const severity = severityOfList(key);
     if (severity && (typeof list === "number" || typeof list === "boolean")) fail(`"${key}" must be a list of issues.`);
-    if (severity || key === "issues") return listOf(list).map((issue) => ({ issue, severity }));
+    if (isIssueList(key)) return listOf(list).map((issue) => ({ issue, severity }));
     // Passing over a misspelt list would let its issues through the gate.
     const looksLikeIssues = Array.isArray(list) && list.length > 0 && /^p\d|iss?ue|finding|critical|blocker/.test(key);
     return looksLikeIssues ? fail(`"findings.${key}" is not known. Use p0_issues, p1_issues or p2_issues.`) : [];

@@ -3,16 +3,24 @@ import { Confidence, type Evidence } from "../shapes.js";
 
 /** Readers for the loosely shaped values that outside agents write. */
 
-export type Fields = Record<string, unknown>;
+export type Fields = Readonly<Record<string, unknown>>;
 
-/** The same fields under snake_case keys, so that `agentId` and `Agent-ID` read as `agent_id`. */
+const SNAKE = /^[a-z\d_]*$/;
+
+/** `agentId` and `Agent-ID` read as `agent_id`. */
+export function snakeCase(key: string): string {
+  if (SNAKE.test(key)) return key;
+  return key
+    .trim()
+    .replace(/(?<=[a-z\d])(?=[A-Z])|[\s-]/g, "_")
+    .toLowerCase();
+}
+
+/** The same fields under snake_case keys. */
 export function fieldsOf(value: unknown): Fields {
-  const snake = (key: string) =>
-    key
-      .trim()
-      .replace(/(?<=[a-z\d])(?=[A-Z])|[\s-]/g, "_")
-      .toLowerCase();
-  return isRecord(value) ? Object.fromEntries(Object.entries(value).map(([key, item]) => [snake(key), item])) : {};
+  if (!isRecord(value)) return {};
+  if (Object.keys(value).every((key) => SNAKE.test(key))) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [snakeCase(key), item]));
 }
 
 export function listOf(value: unknown): unknown[] {
