@@ -1,5 +1,5 @@
 import { fold } from "../text/strings.js";
-import { groupKey, isDependency, relationKey } from "./keys.js";
+import { isDependency, keyOfGroup, keyOfRelation } from "./keys.js";
 import type { Group, Plan, Relation } from "./shapes.js";
 
 type Links = Map<string, Set<string>>;
@@ -24,24 +24,25 @@ export class PlanGraph {
       this.nodes.add(node.id);
       if (node.parent_id !== null) this.parents.add(node.parent_id);
     }
-    for (const { from_node_id: from, to_node_id: to, relation_type: type } of relations) {
-      this.#relations.add(relationKey(from, to, type));
+    for (const relation of relations) {
+      const { from_node_id: from, to_node_id: to, relation_type: type } = relation;
+      this.#relations.add(keyOfRelation(relation));
       if (!isDependency(type)) continue;
       link(this.#waitsFor, from, to);
       link(this.#awaitedBy, to, from);
     }
-    for (const { group_label: label, node_ids: members } of groups) {
-      this.#groups.add(groupKey(label, members));
-      for (const member of members) link(this.#labelled, fold(label), member);
+    for (const group of groups) {
+      this.#groups.add(keyOfGroup(group));
+      for (const member of group.node_ids) link(this.#labelled, fold(group.group_label), member);
     }
   }
 
   hasRelation(from: string, to: string, type: string): boolean {
-    return this.#relations.has(relationKey(from, to, type));
+    return this.#relations.has(keyOfRelation({ from_node_id: from, to_node_id: to, relation_type: type }));
   }
 
   hasGroup(group: Group): boolean {
-    return this.#groups.has(groupKey(group.group_label, group.node_ids));
+    return this.#groups.has(keyOfGroup(group));
   }
 
   /** The members that are already in a group with this label. */

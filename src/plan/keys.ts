@@ -10,20 +10,12 @@ export function isDependency(type: string): boolean {
   return nameKey(type) === "dependson";
 }
 
-export function relationKey(from: string, to: string, type: string): string {
-  return JSON.stringify([from, to, nameKey(type) || type]);
-}
-
-export function groupKey(label: string, members: Iterable<string>): string {
-  return JSON.stringify([fold(label), [...new Set(members)].sort(byText)]);
-}
-
 export function keyOfRelation(it: { from_node_id: string; to_node_id: string; relation_type: string }): string {
-  return relationKey(it.from_node_id, it.to_node_id, it.relation_type);
+  return JSON.stringify([it.from_node_id, it.to_node_id, nameKey(it.relation_type) || it.relation_type]);
 }
 
 export function keyOfGroup(it: { group_label: string; node_ids: readonly string[] }): string {
-  return groupKey(it.group_label, it.node_ids);
+  return JSON.stringify([fold(it.group_label), [...new Set(it.node_ids)].sort(byText)]);
 }
 
 /** `US-001` names one story anywhere; `Requirement 1` and `3` only within their document. */

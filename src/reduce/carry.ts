@@ -1,6 +1,6 @@
 import { count, type Say } from "../text/locale.js";
 import { byText, fold } from "../text/strings.js";
-import { serial } from "./envelope.js";
+import { counter, serial } from "./envelope.js";
 import { blockingFindings } from "./gate.js";
 import { type Context, decided, type Review, withGaps } from "./settle.js";
 import type { Fact, Finding } from "./shapes.js";
@@ -54,14 +54,10 @@ export function withKeptFindings(review: Review, kept: readonly Kept<Finding>[],
   }
   if (added.length === 0) return review;
 
-  const counts = new Map<string, number>();
+  const serials = counter();
   const findings = [...fresh.values(), ...added]
     .sort((a, b) => byText(a.severity, b.severity))
-    .map((finding) => {
-      const index = counts.get(finding.severity) ?? 0;
-      counts.set(finding.severity, index + 1);
-      return { ...finding, id: serial(finding.severity, index) };
-    });
+    .map((finding) => ({ ...finding, id: serial(finding.severity, serials(finding.severity)) }));
   return decided({ ...review, findings });
 }
 

@@ -52,3 +52,13 @@ export function aspectOfAgent(agentId: string): string {
 export function serial(prefix: string, index: number): string {
   return `${prefix}-${String(index + 1).padStart(3, "0")}`;
 }
+
+/** Counts from 0 for each key. */
+export function counter(): (key: string) => number {
+  const counts = new Map<string, number>();
+  return (key) => {
+    const seen = counts.get(key) ?? 0;
+    counts.set(key, seen + 1);
+    return seen;
+  };
+}

@@ -2,12 +2,10 @@ import type { Say } from "../text/locale.js";
 import { byText, uniqueBy } from "../text/strings.js";
 import { type Bundle, bySource, placesOf, sourceOf } from "./bundle.js";
 import { byLead, type Claim } from "./clusters.js";
-import { type Conflict, type FindingClaim, serial } from "./envelope.js";
+import { type Conflict, counter, type FindingClaim, serial } from "./envelope.js";
 import { fingerprintsOf } from "./fingerprint.js";
 import { type FindingPolicy, type Grading, grade } from "./grading.js";
 import type { Finding } from "./shapes.js";
-
-export type { FindingPolicy };
 
 export interface SettledFindings {
   readonly findings: Finding[];
@@ -108,14 +106,4 @@ function byPlace(a: Claim, b: Claim): number {
   const [x, y] = [a.claim.evidence[0], b.claim.evidence[0]];
   const path = (held: Claim) => held.claim.evidence[0]?.path ?? placesOf(held.claim)[0] ?? "";
   return byText(path(a), path(b)) || (x?.line ?? 0) - (y?.line ?? 0) || bySource(a, b);
-}
-
-/** Counts from 0 for each key. */
-function counter(): (key: string) => number {
-  const counts = new Map<string, number>();
-  return (key) => {
-    const seen = counts.get(key) ?? 0;
-    counts.set(key, seen + 1);
-    return seen;
-  };
 }

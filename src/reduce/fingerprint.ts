@@ -1,6 +1,6 @@
 import { byText, fold, sha256 } from "../text/strings.js";
 import type { Held } from "./bundle.js";
-import type { FindingClaim } from "./envelope.js";
+import { counter, type FindingClaim } from "./envelope.js";
 import type { Evidence, FindingDraft } from "./shapes.js";
 
 const COMMENT = /<!--(?:(?!<!--).){0,2000}?-->|(?:#|\/\/|\/\*) ?animaworks-ignore.*/g;
@@ -64,14 +64,12 @@ function identityOf({ claim, from }: Held<FindingClaim>): string[] {
  */
 export function fingerprintsOf<Lead extends Held<FindingClaim>>(leads: readonly Lead[]): Map<Lead, string> {
   const lineOf = ({ claim }: Lead) => claim.evidence[0]?.line ?? 0;
-  const seen = new Map<string, number>();
+  const occurrences = counter();
   const inOrder = leads.toSorted((a, b) => lineOf(a) - lineOf(b) || byText(a.claim.subject, b.claim.subject));
   return new Map(
     inOrder.map((lead) => {
       const identity = identityOf(lead);
-      const key = JSON.stringify(identity);
-      const occurrence = seen.get(key) ?? 0;
-      seen.set(key, occurrence + 1);
+      const occurrence = occurrences(JSON.stringify(identity));
       return [lead, sha256(JSON.stringify([...identity, occurrence])).slice(0, 16)];
     }),
   );

@@ -4,7 +4,7 @@ import { type Bundle, byAgent } from "./bundle.js";
 import type { Changes, Since } from "./changes.js";
 import type { Conflict, Envelope, FindingClaim, SwarmKind } from "./envelope.js";
 import { settleFacts } from "./facts.js";
-import { type FindingPolicy, settleFindings } from "./findings.js";
+import { settleFindings } from "./findings.js";
 import {
   type Coverage,
   decideFeatures,
@@ -13,6 +13,7 @@ import {
   type Gate,
   type GateDecision,
 } from "./gate.js";
+import type { FindingPolicy } from "./grading.js";
 import type { Fact, Finding } from "./shapes.js";
 
 /** What a swarm's envelopes come to. */

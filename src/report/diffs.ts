@@ -2,7 +2,7 @@ import type { Child, Diff, Plan, StoredDiff } from "../plan/shapes.js";
 import { count, type Say } from "../text/locale.js";
 import { clip } from "../text/strings.js";
 import { header, type Stamp } from "./context.js";
-import { blocks, bullets, code, text } from "./markdown.js";
+import { blocks, bullets, code, fenced, text } from "./markdown.js";
 import { withPreviews } from "./preview.js";
 
 /** Enough of a diff's id to type. */
@@ -29,13 +29,6 @@ export function diffTitle(diff: Diff, say: Say): string {
         : `${from} → ${to} (${type})`;
     }
   }
-}
-
-/** A fence longer than any run of backticks in the lines, so that they stay text. */
-function fenced(lines: readonly string[]): string {
-  const longest = (lines.join(" ").match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const fence = "`".repeat(longest + 1);
-  return [`${fence}text`, ...lines, fence].join("\n");
 }
 
 /** What each child of a split would take. */
@@ -76,9 +69,9 @@ export function diffsReport(diffs: readonly StoredDiff[], plan: Plan, gaps: read
           `**${say("Validation", "検証")}**: ${[result, ...errors, ...warnings].map(text).join("; ")}`,
         ]),
         say("**Before**", "**変更前**"),
-        fenced(diff.before),
+        fenced(diff.before.join("\n"), "text"),
         say("**After**", "**変更後**"),
-        fenced(diff.after),
+        fenced(diff.after.join("\n"), "text"),
         diff.type === "decomposition" && bullets(diff.change.add_children.map(childList)),
       ];
     }),

@@ -17,9 +17,18 @@ export function text(raw: string): string {
 export function code(raw: string): string {
   const content = oneLine(raw);
   if (content === "") return "";
-  const longest = (content.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
-  const [fence, pad] = ["`".repeat(longest + 1), longest > 0 ? " " : ""];
+  const [fence, pad] = [fenceFor(content, 1), content.includes("`") ? " " : ""];
   return fence + pad + content + pad + fence;
+}
+
+export function fenced(content: string, language = ""): string {
+  const fence = fenceFor(content, 3);
+  return `${fence}${language}\n${content}\n${fence}`;
+}
+
+/** Longer than any run of backticks in the content, so that none can close it. */
+function fenceFor(content: string, least: number): string {
+  return "`".repeat((content.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), least));
 }
 
 /** `path:line`, linked from the project's root, where GitHub and editors resolve it from any folder. */

@@ -4,7 +4,7 @@ import type { Usage } from "../run/ledger.js";
 import type { Say } from "../text/locale.js";
 import { clip, oneLine, uniqueBy } from "../text/strings.js";
 import { citation, header, none, type Stamp } from "./context.js";
-import { blocks, bullets, code, table, text } from "./markdown.js";
+import { blocks, bullets, code, fenced, table, text } from "./markdown.js";
 import { usageText } from "./terminal/result.js";
 
 const Task = z.object({
@@ -142,6 +142,5 @@ function proseLine(line: string): string {
 function codeBlock(source: string): string {
   const lines = source.split("\n").map((line) => (/^[ \t]*/.exec(line)?.[0] ?? "") + oneLine(line));
   const content = lines.join("\n").replace(/^\n+/, "").trimEnd();
-  const fence = "`".repeat((content.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), 3));
-  return content && `${fence}\n${content}\n${fence}`;
+  return content && fenced(content);
 }

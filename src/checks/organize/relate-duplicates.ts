@@ -2,7 +2,10 @@ import { PlanGraph } from "../../plan/graph.js";
 import { storyFinder } from "./found.js";
 import type { OrganizeRule } from "./rule.js";
 
-const SCORES: Record<string, number> = { duplicate: 1, "near-duplicate": 0.88 };
+const SCORES = new Map([
+  ["duplicate", 1],
+  ["near-duplicate", 0.88],
+]);
 
 /** Stories that the review found to say the same → each later one is related to the first. */
 export const relateDuplicates: OrganizeRule = {
@@ -12,7 +15,7 @@ export const relateDuplicates: OrganizeRule = {
     const storyAt = storyFinder(input);
     const graph = new PlanGraph(plan);
     const proposals = findings.flatMap(({ id, rule, verified, evidence }) => {
-      const score = SCORES[rule ?? ""];
+      const score = SCORES.get(rule);
       if (!score || !verified) return [];
       // Two stories that share a criterion are still two stories.
       const told = evidence.flatMap((place) => {
