@@ -1,13 +1,13 @@
 /** An `animaworks-ignore` comment is a waiver, so like the baseline it counts only once it is on the base branch. */
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { attempt } from "../src/log/owner.js";
+import { attempt } from "../src/errors.js";
 import { unpaired } from "../src/reduce/branch.js";
 import { bareWords } from "../src/reduce/fingerprint.js";
 import { type Silencer, silencersIn } from "../src/reduce/silence.js";
 import { maskedLines, sourceFile } from "../src/repo/cite.js";
+import { groupBy } from "../src/text/collections.js";
 import { readText } from "../src/text/file.js";
-import { groupBy } from "../src/text/strings.js";
 
 const KEYWORD = /animaworks-ignore/gi;
 const DISARMED = "animaworks-unmerged";

@@ -1,7 +1,6 @@
 import { readFileSync } from "node:fs";
 import * as z from "zod";
-import { InputError } from "../src/errors.js";
-import { attempt } from "../src/log/owner.js";
+import { attempt, InputError } from "../src/errors.js";
 import type { Git } from "./git.js";
 
 export interface Commits {

@@ -3,7 +3,8 @@ import { InputError } from "../src/errors.js";
 import { GIT_GUARDS, gitOptions } from "../src/repo/git.js";
 import { programPath } from "../src/repo/programs.js";
 import { MB } from "../src/text/file.js";
-import { clip, isRecord, oneLine } from "../src/text/strings.js";
+import { clip, oneLine } from "../src/text/strings.js";
+import { isRecord } from "../src/text/values.js";
 
 export type Git = (args: readonly string[], input?: string) => string;
 

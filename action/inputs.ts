@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { checkInside } from "../src/config/settings.js";
+import { checkInside } from "../src/config/inside.js";
 import { InputError } from "../src/errors.js";
 
 export type Inputs = ReturnType<typeof readInputs>;

@@ -1,7 +1,6 @@
 import { join, resolve } from "node:path";
 import { distrustProject, trustProject } from "../src/config/trust.js";
-import { InputError } from "../src/errors.js";
-import { attempt } from "../src/log/owner.js";
+import { attempt, InputError } from "../src/errors.js";
 import { operations } from "../src/ops/table.js";
 import { relativePath } from "../src/repo/repo.js";
 import type { Document } from "../src/spec/document.js";

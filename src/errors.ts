@@ -71,3 +71,15 @@ export function writeFault(path: string, error: unknown): unknown {
     `Cannot write ${path}: ${cause}. ${next}, then try again. Earlier reports and logs are whole.`,
   );
 }
+
+/** For probes that race with other processes, where a failure just means "not there". */
+export function attempt<T>(probe: () => T): T | undefined {
+  try {
+    return probe();
+  } catch {
+    return undefined;
+  }
+}
+
+/** Tells the user of something that does not stop the work. */
+export type Warn = (message: string) => void;

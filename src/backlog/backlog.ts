@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
-import type { StoryNode } from "../checks/organize/rule.js";
+import type { PlannedStory } from "../checks/organize/rule.js";
+import type { Warn } from "../errors.js";
 import { Journal } from "../log/journal.js";
 import type { ImportedPlan } from "../plan/formats/assemble.js";
 import type { Diff, Plan, StoredDiff } from "../plan/shapes.js";
@@ -24,7 +25,7 @@ export interface BacklogOptions {
   /** The language of validations and warnings. */
   readonly locale?: Locale;
   /** Told when the log had to be mended after a crash. */
-  readonly warn?: (message: string) => void;
+  readonly warn?: Warn;
 }
 
 /** The plan and its diffs, kept in a log that outlives runs. A command that changes nothing writes nothing. */
@@ -81,7 +82,7 @@ export class Backlog {
   }
 
   /** Gives each story of these documents its node, adding or updating as needed. */
-  syncStories(documents: readonly Document[], cause: Cause): Promise<StoryNode[]> {
+  syncStories(documents: readonly Document[], cause: Cause): Promise<PlannedStory[]> {
     return this.#commit((state) => decideSync(state, documents, cause));
   }
 

@@ -8,7 +8,8 @@ import { quote, tidy } from "../plan/loose.js";
 import type { PlanNode, Relation } from "../plan/shapes.js";
 import { FIRST_STATUS, importedStatus, STATUSES } from "../plan/status.js";
 import type { Say } from "../text/locale.js";
-import { fold, nearest } from "../text/strings.js";
+import { fold } from "../text/strings.js";
+import { nearest } from "../text/suggest.js";
 import { type Decision, USER } from "./decision.js";
 import { planOf, type State } from "./state.js";
 

@@ -4,7 +4,8 @@ import { badRow, type ImportedPlan, type Row } from "../plan/formats/assemble.js
 import { keyOfGroup, keyOfRelation } from "../plan/keys.js";
 import { quote } from "../plan/loose.js";
 import { type Group, Plan, type PlanNode } from "../plan/shapes.js";
-import { fold, groupBy, listSome, uniqueBy } from "../text/strings.js";
+import { groupBy, uniqueBy } from "../text/collections.js";
+import { fold, listSome } from "../text/strings.js";
 import { type Decision, USER } from "./decision.js";
 import type { State } from "./state.js";
 

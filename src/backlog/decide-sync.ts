@@ -1,19 +1,20 @@
 /** Stories → nodes. */
 import { isDeepStrictEqual } from "node:util";
-import type { StoryNode } from "../checks/organize/rule.js";
+import type { PlannedStory } from "../checks/organize/rule.js";
 import { asStored } from "../log/event.js";
 import { freeId, isDistinctiveId } from "../plan/keys.js";
 import { tidy } from "../plan/loose.js";
 import type { PlanNode } from "../plan/shapes.js";
 import { FIRST_STATUS } from "../plan/status.js";
 import type { Document } from "../spec/document.js";
+import { uniqueBy } from "../text/collections.js";
 import { maskSecrets } from "../text/secrets.js";
-import { fold, oneLine, sha256, uniqueBy } from "../text/strings.js";
+import { fold, oneLine, sha256 } from "../text/strings.js";
 import type { Decision } from "./decision.js";
 import { matchStories, type Reading } from "./match-stories.js";
 import type { Cause, State, StoryLink } from "./state.js";
 
-export function decideSync(state: State, documents: readonly Document[], cause: Cause): Decision<StoryNode[]> {
+export function decideSync(state: State, documents: readonly Document[], cause: Cause): Decision<PlannedStory[]> {
   const read = uniqueBy(documents, (document) => document.path).flatMap(({ path, stories }) =>
     stories.map((story) => {
       const [title, text] = [tidy(maskSecrets(story.title)), tidy(maskSecrets(story.text))];

@@ -1,11 +1,14 @@
 /** Takes a decision back. The diff is pending again, so it can be approved or rejected anew. */
+
 import { isDeepStrictEqual } from "node:util";
 import { InputError } from "../errors.js";
 import { keyOfGroup, keyOfRelation } from "../plan/keys.js";
 import { quote } from "../plan/loose.js";
 import type { Plan } from "../plan/shapes.js";
+import { groupBy } from "../text/collections.js";
 import type { Say } from "../text/locale.js";
-import { groupBy, listSome } from "../text/strings.js";
+import { andMore } from "../text/locale.js";
+import { listSome } from "../text/strings.js";
 import { findDiff } from "./decide-diffs.js";
 import { type Decision, USER } from "./decision.js";
 import type { Author, Proposal, State } from "./state.js";
@@ -87,7 +90,7 @@ function refusal({ diff }: Proposal, uses: readonly Use[], say: Say): InputError
     if (by.type === "plan.imported") return say(`the import ${by.event_id}`, `インポート ${by.event_id}`);
     return say(`the edit ${by.event_id}`, `編集 ${by.event_id}`);
   };
-  const more = (n: number) => say(` and ${n} more`, ` ほか ${n} 件`);
+  const more = andMore(say);
   const named = [...groupBy(uses, ({ by }) => nameOf(by))].map(([name, its]) => {
     const deeds = its.map(({ what }) => what);
     return `${name} (${listSome(deeds, 3, more)})`;

@@ -1,7 +1,8 @@
 /** Knows a story again after its document was edited, renumbered or moved. */
 import { isDistinctiveId } from "../plan/keys.js";
 import { isFiller, singular, wordsOf } from "../plan/words.js";
-import { fold, groupBy } from "../text/strings.js";
+import { groupBy } from "../text/collections.js";
+import { fold } from "../text/strings.js";
 import type { StoryLink } from "./state.js";
 
 /** A story as it reads now. */

@@ -4,8 +4,7 @@ import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { withoutPassword } from "../config/queue.js";
 import { detach, findDaemon, reload, type Started, stopDaemon, type Word } from "../daemon/control.js";
-import { EXIT, Fault, InputError, messageOf } from "../errors.js";
-import { attempt } from "../log/owner.js";
+import { attempt, EXIT, Fault, InputError, messageOf } from "../errors.js";
 import { resultText } from "../report/terminal/result.js";
 import { presenceOf, urlOf } from "../run/presence.js";
 import { type Invocation, openWork } from "../swarm/project.js";
@@ -73,8 +72,8 @@ export async function restart(given: Flags): Promise<number> {
   const work = openWork(contextOf(given));
   const old = presenceOf(work);
   const flags = { port: old?.port, ...old?.flags, ...given };
-  const { loadStanding } = await import("../daemon/standing.js");
-  loadStanding({ ...contextOf(flags), warn() {} });
+  const { loadSetup } = await import("../daemon/setup.js");
+  loadSetup({ ...contextOf(flags), warn() {} });
   await stopDaemon(work);
   return start(flags);
 }

@@ -4,7 +4,7 @@ import { openBacklog } from "../ops/handlers/plan.js";
 import type { StoredDiff } from "../plan/shapes.js";
 import { withPreviews } from "../report/preview.js";
 import { diffText } from "../report/terminal/plan.js";
-import { surveyRuns } from "../run/survey.js";
+import { inspectRuns } from "../run/inspect.js";
 import { maskSecrets } from "../text/secrets.js";
 import { fold, oneLine } from "../text/strings.js";
 import { contextOf } from "./context.js";
@@ -72,7 +72,7 @@ async function decideInTurn(project: Project, note: { comment?: string }, termin
   const [applied, rejected, pending] = ["applied", "rejected", "pending"].map(
     (status) => now.filter((diff) => diff.status === status).length,
   );
-  const requests = surveyRuns(work, () => {}).flatMap(({ state }) => [...state.approvals.values()]);
+  const requests = inspectRuns(work, () => {}).flatMap(({ state }) => [...state.approvals.values()]);
   terminal.show([
     queue.length === 0
       ? say("No diff awaits a decision.", "判断待ちの Diff はありません。")

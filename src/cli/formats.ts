@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { attempt } from "../log/owner.js";
+import { attempt } from "../errors.js";
 import { withChanges } from "../reduce/changes.js";
 import { pathWithin } from "../repo/repo.js";
 import { annotationsOf } from "../report/github.js";

@@ -1,9 +1,8 @@
 /** `plan export`. The operation gives the text; only this door writes it to a file. */
 import { existsSync, statSync } from "node:fs";
 import { extname, resolve } from "node:path";
-import { EXIT, InputError } from "../errors.js";
+import { attempt, EXIT, InputError } from "../errors.js";
 import { writeWhole } from "../log/atomic.js";
-import { attempt } from "../log/owner.js";
 import { planOperations } from "../ops/plan-table.js";
 import { EXPORT_FORMATS, formatCalled } from "../plan/export/names.js";
 import { isExport } from "../plan/formats/version.js";

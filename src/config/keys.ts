@@ -1,6 +1,8 @@
 import * as z from "zod";
-import { InputError } from "../errors.js";
-import { fold, isRecord, nearest } from "../text/strings.js";
+import { InputError, type Warn } from "../errors.js";
+import { fold } from "../text/strings.js";
+import { nearest } from "../text/suggest.js";
+import { isRecord } from "../text/values.js";
 
 const ALIASES = new Map([
   ["specialty", "speciality"],
@@ -23,7 +25,7 @@ export function misspeltKey(key: string, known: readonly string[]): string | und
  * Checks a settings file against its schema. A key that is nearly one of ours is an error, since a setting that is
  * silently ignored does harm. Any other unknown key is a warning, so that files shared with other programs load.
  */
-export function checkSettings<T>(schema: z.ZodType<T>, data: unknown, file: string, warn: (text: string) => void): T {
+export function checkSettings<T>(schema: z.ZodType<T>, data: unknown, file: string, warn: Warn): T {
   // A file is checked once, so a compiled check would not pay.
   const parsed = schema.safeParse(mendKeys(schema, data, { file, warn }, ""), { jitless: true });
   if (parsed.success) return parsed.data;
@@ -36,7 +38,7 @@ export function checkSettings<T>(schema: z.ZodType<T>, data: unknown, file: stri
 
 interface Place {
   readonly file: string;
-  readonly warn: (text: string) => void;
+  readonly warn: Warn;
 }
 
 function mendKeys(schema: z.core.$ZodType, data: unknown, place: Place, path: string): unknown {

@@ -1,12 +1,13 @@
 import { existsSync } from "node:fs";
-import { dirname, isAbsolute, join, resolve, sep } from "node:path";
-import { InputError } from "../errors.js";
-import { MB, readText, realPath } from "../text/file.js";
+import { dirname, join, resolve } from "node:path";
+import type { Warn } from "../errors.js";
+import { MB, readText } from "../text/file.js";
 import { parseJson } from "../text/json.js";
 import type { Locale } from "../text/locale.js";
 import { keepSecret } from "../text/secrets.js";
 import { overLimit } from "../text/size.js";
-import { isRecord } from "../text/strings.js";
+import { isRecord } from "../text/values.js";
+import { checkInside, ownFile } from "./inside.js";
 import { checkSettings, knownKey, misspeltKey } from "./keys.js";
 import { PACKAGE_ROOT } from "./packaged.js";
 import { chooseQueue, type QueueSetting } from "./queue.js";
@@ -63,8 +64,6 @@ export interface Settings {
   readonly requirements: readonly string[] | undefined;
   readonly animas: NonNullable<ConfigFile["animas"]>;
 }
-
-type Warn = (message: string) => void;
 
 export const DEFAULT_GATE = { p0: 1, p1: 2, model_findings: "block" } as const;
 
@@ -179,21 +178,6 @@ export function isAnotherProgramsConfig(data: unknown): boolean {
   const ours = keys.flatMap((key) => knownKey(key, known) ?? misspeltKey(key, known) ?? []);
   const distinctive = ours.includes("animas") || isRecord(data.gate) || isRecord(data.budget);
   return !distinctive && keys.length > 2 * ours.length;
-}
-
-/** The real path of a project's own file, which a link must not lead out of the project. */
-export function ownFile(root: string, path: string): string {
-  const real = existsSync(join(root, path)) ? realPath(join(root, path)) : undefined;
-  if (real === undefined) throw new InputError("not_found", `${path} is missing, or is a broken link. Check the path.`);
-  if (real.startsWith(join(realPath(root), sep))) return real;
-  throw new InputError("outside_project", `${path} is a link that leads outside the project. Replace it with a copy.`);
-}
-
-/** Refuses a path in a config or a role that could lead out of the project. */
-export function checkInside(path: string, where: string): void {
-  if (isAbsolute(path) || /^(~|[a-z]:|\\)|(^|[\\/{,])\.\.([\\/},]|$)/i.test(path)) {
-    throw new InputError("outside_project", `${where}: "${path}" leads outside the project. Use a path inside it.`);
-  }
 }
 
 function defined<T extends object>(values: T | undefined): Partial<T> {

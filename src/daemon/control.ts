@@ -1,12 +1,11 @@
 import { fork } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
-import { BlockedError, InputError } from "../errors.js";
+import { attempt, BlockedError, InputError, type Warn } from "../errors.js";
 import { holderOf, isHeldHere, isHolderCertain } from "../log/lock.js";
-import { attempt } from "../log/owner.js";
 import { daemonLock, type Presence, presenceOf, urlOf } from "../run/presence.js";
 import type { Work } from "../run/work.js";
 import { Result } from "../swarm/result.js";
-import { isRecord } from "../text/strings.js";
+import { isRecord } from "../text/values.js";
 
 /** A daemon seen from another process. */
 
@@ -39,7 +38,7 @@ export async function findDaemon(work: Work): Promise<Presence | undefined> {
 }
 
 /** Starts this program again with these arguments, apart from the terminal, and waits until it serves. */
-export function detach(args: readonly string[], warn: (message: string) => void): Promise<Started> {
+export function detach(args: readonly string[], warn: Warn): Promise<Started> {
   const child = fork(process.argv[1] ?? "", args, { detached: true, stdio: ["ignore", "ignore", "ignore", "ipc"] });
   return new Promise<Started>((resolve, reject) => {
     child.on("error", reject);

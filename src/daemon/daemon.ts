@@ -4,7 +4,7 @@ import { resolve } from "node:path";
 import { Fault, InputError, InterruptedError, messageOf } from "../errors.js";
 import { Office } from "../mail/office.js";
 import type { Context } from "../ops/operation.js";
-import { surveyRuns } from "../run/survey.js";
+import { inspectRuns } from "../run/inspect.js";
 import { resumeJob } from "../swarm/drive.js";
 import type { Invocation } from "../swarm/project.js";
 import type { Result } from "../swarm/result.js";
@@ -13,7 +13,7 @@ import { maskSecrets } from "../text/secrets.js";
 import { Allowance } from "./allowance.js";
 import { lookAt, refresh, reviewSave } from "./refresher.js";
 import { forwardMail, logChart } from "./reorganise.js";
-import { loadStanding, type Standing } from "./standing.js";
+import { loadSetup, type Setup } from "./setup.js";
 import { Waker } from "./waker.js";
 import { FolderWatch } from "./watch.js";
 
@@ -28,7 +28,7 @@ export class Daemon {
   /** Why it is keeping the last good config. */
   #configError: string | undefined;
   #refreshError: string | undefined;
-  #standing: Standing;
+  #setup: Setup;
   #configStamp: string;
   #filesStamp = "";
   #hadConfig: boolean;
@@ -50,9 +50,9 @@ export class Daemon {
   ) {
     this.#configStamp = this.#stampConfig();
     this.#hadConfig = this.#configStamp !== NO_FILE;
-    this.#standing = loadStanding(invocation);
+    this.#setup = loadSetup(invocation);
     setMaxListeners(0, this.#stop.signal);
-    const { project } = this.#standing;
+    const { project } = this.#setup;
     this.#office = new Office(project.work.teamFolder, project);
     this.#allowance = new Allowance(
       this.#office,
@@ -60,7 +60,7 @@ export class Daemon {
     );
     this.#waker = new Waker({
       office: this.#office,
-      standing: () => this.#standing,
+      setup: () => this.#setup,
       context: () => this.context(),
       launch: (what, work) => this.#launch(what, work),
     });
@@ -71,20 +71,20 @@ export class Daemon {
   }
 
   get locale(): Locale {
-    return this.#standing.project.settings.locale;
+    return this.#setup.project.settings.locale;
   }
 
   get wakes(): boolean {
-    return this.#standing.wakeable.size > 0;
+    return this.#setup.wakeable.size > 0;
   }
 
   /** Gives the first refresh. Interrupted runs and whatever is due go on in the background. */
   async open(): Promise<Result> {
-    const { work } = this.#standing.project;
+    const { work } = this.#setup.project;
     work.prepare();
     mkdirSync(work.teamFolder, { recursive: true });
     const result = await this.#inTurn(() => this.#look(true));
-    for (const { id, standing, state } of surveyRuns(work, this.invocation.warn)) {
+    for (const { id, standing, state } of inspectRuns(work, this.invocation.warn)) {
       if (standing !== "interrupted" || state.started?.payload.command === "refresh") continue;
       void this.#launch(`resuming run ${id}`, () => resumeJob(this.context(), id, { onlyOwn: true }));
     }
@@ -96,12 +96,12 @@ export class Daemon {
   /** For one operation or job, which keeps this config to its end whatever is saved meanwhile. */
   context(): Context {
     if (this.#stampConfig() !== this.#configStamp) this.#loadConfig();
-    const { settings } = this.#standing.project;
+    const { settings } = this.#setup.project;
     return {
       ...this.invocation,
       settings,
       signal: this.#stop.signal,
-      limits: (anima) => this.#allowance.pursesOf(this.#standing.project.settings, anima),
+      limits: (anima) => this.#allowance.pursesOf(this.#setup.project.settings, anima),
       reload: () => this.#reload(),
     };
   }
@@ -159,12 +159,12 @@ export class Daemon {
     const before = this.#configError;
     let fault: Fault | undefined;
     try {
-      const standing = loadStanding(this.invocation);
+      const setup = loadSetup(this.invocation);
       const hasConfig = this.#configStamp !== NO_FILE && this.#stampConfig() !== NO_FILE;
       // Some editors delete a file and then write it. The packaged chart would dismiss everyone in between.
       if (this.#hadConfig && !hasConfig)
         throw new InputError("not_found", "config.json is gone. Restore it, or run `animaworks start` to do without.");
-      this.#standing = standing;
+      this.#setup = setup;
       this.#hadConfig = hasConfig;
     } catch (error) {
       if (!(error instanceof Fault)) throw error;
@@ -182,7 +182,7 @@ export class Daemon {
   async #look(force: boolean): Promise<Result | undefined> {
     // Role files may have mended or broken the chart too.
     if (!force) this.#loadConfig();
-    const { project, team } = this.#standing;
+    const { project, team } = this.#setup;
     await logChart(project, team, this.#office);
     await this.#seeToMail();
     await this.tick();
@@ -210,17 +210,17 @@ export class Daemon {
       if (this.#isReviewing) return this.#reviewByModel();
       this.#isReviewing = true;
       try {
-        await reviewSave(this.context(), this.#standing.project);
+        await reviewSave(this.context(), this.#setup.project);
       } finally {
         this.#isReviewing = false;
       }
-      await this.#inTurn(() => refresh(this.context(), this.#standing.project, false));
+      await this.#inTurn(() => refresh(this.context(), this.#setup.project, false));
     };
     this.#soon("review", 2000, review, true);
   }
 
   async #seeToMail(): Promise<void> {
-    await forwardMail(this.#standing.project, this.#office);
+    await forwardMail(this.#setup.project, this.#office);
     this.#waker.checkMail();
   }
 

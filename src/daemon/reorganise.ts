@@ -2,8 +2,8 @@ import { chartRecord } from "../mail/chart.js";
 import type { Office } from "../mail/office.js";
 import { forwardLetter } from "../mail/records.js";
 import { heirsOf, noticesOf, type Positions } from "../org/changes.js";
+import { inspectRuns } from "../run/inspect.js";
 import { isOpen } from "../run/state.js";
-import { surveyRuns } from "../run/survey.js";
 import type { Project } from "../swarm/project.js";
 import type { Team } from "../swarm/team.js";
 import { listSome } from "../text/strings.js";
@@ -18,7 +18,7 @@ export async function logChart({ work, say }: Project, team: Team, office: Offic
     if (JSON.stringify(old?.positions) === JSON.stringify(positions)) return undefined;
     const gone = heirsOf(old?.positions ?? positions, positions);
     const notices = noticesOf(old?.positions ?? positions, positions, say);
-    const runs = gone.length > 0 ? surveyRuns(work, () => {}).filter(({ state }) => state.status === "running") : [];
+    const runs = gone.length > 0 ? inspectRuns(work, () => {}).filter(({ state }) => state.status === "running") : [];
     for (const [name, heir] of gone) {
       const tasks = runs.flatMap(({ id, state }) =>
         [...state.tasks.values()]

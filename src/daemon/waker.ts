@@ -3,11 +3,12 @@ import * as z from "zod";
 import { newId } from "../log/ids.js";
 import type { Office } from "../mail/office.js";
 import { TeamRecord } from "../mail/records.js";
-import { type Context, operations } from "../ops/operation.js";
-import { surveyRun } from "../run/survey.js";
+import type { Context } from "../ops/operation.js";
+import { operations } from "../ops/table.js";
+import { inspectRun } from "../run/inspect.js";
 import { startJob } from "../swarm/drive.js";
 import type { CronJob, Heartbeat } from "./schedules.js";
-import type { Standing } from "./standing.js";
+import type { Setup } from "./setup.js";
 
 const Firing = z.object({ at: z.number(), run: z.string().nullable() });
 const Waking = z.object({ through: z.number(), tries: z.number(), run: z.string() });
@@ -18,7 +19,7 @@ const CRASH_WINDOW_MS = 60 * 60_000;
 
 export interface WakerHost {
   readonly office: Office;
-  standing(): Standing;
+  setup(): Setup;
   context(): Context;
   /** Runs work in the background. It never throws, and resolves when the work has ended. */
   launch(what: string, work: () => Promise<unknown>): Promise<void>;
@@ -33,7 +34,7 @@ export class Waker {
 
   /** Starts all that is due, and gives the time at which something next will be. */
   async tick(now: number): Promise<number> {
-    const { crons, heartbeats } = this.host.standing();
+    const { crons, heartbeats } = this.host.setup();
     const times = [
       ...(await Promise.all(crons.map((job) => this.#cron(job, now)))),
       ...heartbeats.map((it) => this.#beat(it, now)),
@@ -43,7 +44,7 @@ export class Waker {
 
   /** Starts any scheduled run that the last daemon had decided on and died before it began. */
   recover(now: number): void {
-    const { crons, project } = this.host.standing();
+    const { crons, project } = this.host.setup();
     for (const job of crons) {
       const { at = 0, run } = this.#firing(job).value ?? {};
       if (run && now - at < CRASH_WINDOW_MS && !existsSync(project.work.runLog(run))) this.#fire(job, run);
@@ -52,7 +53,7 @@ export class Waker {
 
   /** Wakes each anima that a person has written to. Mail that a model sent is dealt with by its own run. */
   checkMail(): void {
-    for (const anima of this.host.standing().wakeable) this.#wakeForMail(anima, false);
+    for (const anima of this.host.setup().wakeable) this.#wakeForMail(anima, false);
   }
 
   #firing({ key }: CronJob) {
@@ -83,12 +84,7 @@ export class Waker {
     const last = this.#lastBeat.get(anima);
     if (last !== undefined && now < last + everyMs) return last + everyMs;
     this.#lastBeat.set(anima, now);
-    if (
-      last !== undefined &&
-      this.host.standing().wakeable.has(anima) &&
-      !this.#wakeForMail(anima, true) &&
-      isAskedFor
-    ) {
+    if (last !== undefined && this.host.setup().wakeable.has(anima) && !this.#wakeForMail(anima, true) && isAskedFor) {
       this.#alone(`anima ${anima}`, `the heartbeat of ${anima}`, () =>
         operations.heartbeat.call(this.host.context(), { name: anima, mail: false }),
       );
@@ -97,7 +93,7 @@ export class Waker {
   }
 
   #wakeForMail(anima: string, isHeartbeat: boolean): boolean {
-    const { office, context, standing } = this.host;
+    const { office, context, setup } = this.host;
     if (this.#busy.has(`anima ${anima}`)) return true;
     const { read, delivered } = office.desk(anima);
     if (read >= delivered) return false;
@@ -110,7 +106,7 @@ export class Waker {
     const through = letters.at(-1)?.seq ?? 0;
     const isNew = through > (last?.through ?? 0);
     const isOpen = () =>
-      last && ["running", "waiting"].includes(surveyRun(standing().project.work, last.run, () => {}).standing);
+      last && ["running", "waiting"].includes(inspectRun(setup().project.work, last.run, () => {}).standing);
     if (!isNew && !(isHeartbeat && through > 0 && (last?.tries ?? 0) < MAX_TRIES && !isOpen())) return false;
     const id = newId();
     this.#alone(`anima ${anima}`, `the mail of ${anima}`, async () => {

@@ -3,7 +3,8 @@ import * as z from "zod";
 import { PlanGraph } from "../plan/graph.js";
 import { serial } from "../reduce/envelope.js";
 import type { Evidence } from "../reduce/shapes.js";
-import { fold, uniqueBy } from "../text/strings.js";
+import { uniqueBy } from "../text/collections.js";
+import { fold } from "../text/strings.js";
 import {
   type Checked,
   Citations,

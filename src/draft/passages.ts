@@ -2,8 +2,8 @@
 import * as z from "zod";
 import type { Document, Statement, Story } from "../spec/document.js";
 import { MARKDOWN } from "../spec/format.js";
+import { groupBy } from "../text/collections.js";
 import { MASK, maskSecrets } from "../text/secrets.js";
-import { groupBy } from "../text/strings.js";
 import { namedIn, type Remark } from "./remarks.js";
 import { entriesFor } from "./shapes.js";
 

@@ -3,7 +3,8 @@ import * as z from "zod";
 import { isFiller, singular, wordSet, wordsOf } from "../plan/words.js";
 import { serial } from "../reduce/envelope.js";
 import type { Fact } from "../reduce/shapes.js";
-import { fold, uniqueBy } from "../text/strings.js";
+import { uniqueBy } from "../text/collections.js";
+import { fold } from "../text/strings.js";
 import { type Checked, Text, Words } from "./shapes.js";
 
 const MAX_QUESTIONS = 4;

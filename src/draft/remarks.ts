@@ -3,7 +3,8 @@ import { isCounted } from "../reduce/gate.js";
 import type { Evidence, Finding, ReturnPhase } from "../reduce/shapes.js";
 import { cite } from "../repo/cite.js";
 import type { Document, Statement } from "../spec/document.js";
-import { fold, groupBy } from "../text/strings.js";
+import { groupBy } from "../text/collections.js";
+import { fold } from "../text/strings.js";
 import type { Open } from "./shapes.js";
 
 /** A finding as its mender is told it, or a person's comment, which has no places. */

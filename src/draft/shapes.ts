@@ -2,7 +2,8 @@ import * as z from "zod";
 import { oneOf } from "../config/keys.js";
 import { Evidence } from "../reduce/shapes.js";
 import { maskSecrets } from "../text/secrets.js";
-import { isRecord, oneLine } from "../text/strings.js";
+import { oneLine } from "../text/strings.js";
+import { isRecord } from "../text/values.js";
 
 /** A model's text as one line that holds no secret, and that cannot waive the findings against itself. */
 export function plain(text: string): string {

@@ -2,7 +2,9 @@ import * as z from "zod";
 import { InputError } from "../errors.js";
 import { decode } from "../text/decode.js";
 import { parseJson } from "../text/json.js";
-import { clip, isRecord, listSome, suggest } from "../text/strings.js";
+import { clip, listSome } from "../text/strings.js";
+import { suggest } from "../text/suggest.js";
+import { isRecord } from "../text/values.js";
 
 /** A body is JSON whatever its Content-Type says, since `curl -d` says otherwise. No body is `{}`. */
 export function jsonOf(bytes: Buffer): Record<string, unknown> {

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { VERSION } from "../config/packaged.js";
-import { groupBy } from "../text/strings.js";
+import { groupBy } from "../text/collections.js";
 import { Problem } from "./faults.js";
 import type { Route } from "./route.js";
 import { STREAMS } from "./streams.js";

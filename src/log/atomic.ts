@@ -1,7 +1,7 @@
 import * as fs from "node:fs";
 import { dirname } from "node:path";
-import { errno, writeFault } from "../errors.js";
-import { attempt, scratchPath } from "./owner.js";
+import { attempt, errno, writeFault } from "../errors.js";
+import { scratchPath } from "./owner.js";
 
 /** Replaces a file whole or not at all. With `durable`, it is on the disk when this returns. */
 export function writeWhole(

@@ -1,7 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { BrokenLogError } from "../errors.js";
-import { isRecord, sha256 } from "../text/strings.js";
+import { sha256 } from "../text/strings.js";
+import { isRecord } from "../text/values.js";
 import { writeWhole } from "./atomic.js";
 import type { LogEvent } from "./event.js";
 

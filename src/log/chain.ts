@@ -1,11 +1,10 @@
 import { existsSync } from "node:fs";
 import * as z from "zod";
-import { InputError } from "../errors.js";
+import { attempt, InputError } from "../errors.js";
 import { MB, readText } from "../text/file.js";
-import { isRecord, parseOrUndefined } from "../text/strings.js";
+import { isRecord, parseOrUndefined } from "../text/values.js";
 import { writeWhole } from "./atomic.js";
 import { hashEvent, LOG_FORMAT_VERSION, type LogEvent } from "./event.js";
-import { attempt } from "./owner.js";
 
 const Head = z.object({ count: z.int().nonnegative(), hash: z.string().nullable() });
 /** How far the log had got at its last fsync. A log may be ahead of its head, never behind. */

@@ -1,9 +1,9 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { BlockedError, errno } from "../errors.js";
+import { attempt, BlockedError, errno } from "../errors.js";
 import { isInUse } from "./atomic.js";
-import { attempt, isAlive, isCertain, isLocal, newOwner, scratchPath } from "./owner.js";
+import { isAlive, isCertain, isLocal, newOwner, scratchPath } from "./owner.js";
 
 /**
  * A lock between processes that survives its holder's death.

@@ -1,6 +1,6 @@
 import * as fs from "node:fs";
 import { dirname, join } from "node:path";
-import { BrokenLogError, Fault, messageOf } from "../errors.js";
+import { BrokenLogError, Fault, messageOf, type Warn } from "../errors.js";
 import { clip } from "../text/strings.js";
 import { syncFolder, writeWhole } from "./atomic.js";
 import { withLargeFields } from "./blobs.js";
@@ -13,7 +13,7 @@ import { seal } from "./seal.js";
 export interface LogFileOptions {
   /** The `run_id` of events that name none. */
   readonly runId?: string;
-  readonly warn?: (message: string) => void;
+  readonly warn?: Warn;
 }
 
 /** A log's file, and how far this process has read it. Only `catchUp` may be called without the log's lock. */

@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import * as fs from "node:fs";
 import { hostname, uptime } from "node:os";
 import { join } from "node:path";
-import { errno } from "../errors.js";
+import { attempt, errno } from "../errors.js";
 import { sha256 } from "../text/strings.js";
 
 /** Files that carry their process in their name, so that others can tell when it has died and clear up after it. */
@@ -82,15 +82,6 @@ function startOf(pid: number): string | undefined {
   const fields = stat?.slice(stat.lastIndexOf(")") + 2).split(" ");
   // A zombie whose other threads still run may yet finish a write.
   return fields?.[0] === "Z" && fields[17] === "1" ? undefined : fields?.[19];
-}
-
-/** For probes that race with other processes, where a failure just means "not there". */
-export function attempt<T>(probe: () => T): T | undefined {
-  try {
-    return probe();
-  } catch {
-    return undefined;
-  }
 }
 
 export function isLocal(owner: string): boolean {

@@ -1,7 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { basename } from "node:path";
 import * as z from "zod";
-import { BrokenLogError, InputError } from "../errors.js";
+import { BrokenLogError, InputError, type Warn } from "../errors.js";
 import { withLargeFields } from "./blobs.js";
 import { Chain, parseEvent, readHead } from "./chain.js";
 import type { LogEvent } from "./event.js";
@@ -66,7 +66,7 @@ function payloadFault(path: string, event: LogEvent): string | undefined {
 }
 
 /** The events of any log as they are stored, whether or not its chain holds. Lines that hold none are reported. */
-export function* readEvents(path: string, warn: (message: string) => void): Generator<LogEvent> {
+export function* readEvents(path: string, warn: Warn): Generator<LogEvent> {
   checkExists(path);
   let [lines, bad] = [0, 0];
   for (const line of readLines(path)) {

@@ -1,3 +1,4 @@
+import type { Warn } from "../errors.js";
 import { withLargeFields } from "../log/blobs.js";
 import type { Draft } from "../log/event.js";
 import { newId } from "../log/ids.js";
@@ -28,7 +29,7 @@ export class Office {
     private readonly folder: string,
     private readonly options: {
       readonly say: Say;
-      readonly warn: (message: string) => void;
+      readonly warn: Warn;
       readonly segmentEvents?: number;
     },
   ) {

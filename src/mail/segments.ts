@@ -1,5 +1,6 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
+import type { Warn } from "../errors.js";
 import type { Draft, LogEvent } from "../log/event.js";
 import { Journal } from "../log/journal.js";
 import { snapshotOf, type TeamState, teamFold } from "./state.js";
@@ -31,7 +32,7 @@ export class SegmentedLog {
 
   constructor(
     private readonly folder: string,
-    private readonly warn: (message: string) => void,
+    private readonly warn: Warn,
     private readonly segmentEvents = SEGMENT_EVENTS,
   ) {
     this.#segment = Math.max(1, lastSegment(folder));

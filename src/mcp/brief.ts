@@ -5,7 +5,8 @@ import { isCounted } from "../reduce/gate.js";
 import type { Evidence } from "../reduce/shapes.js";
 import { urgentFirst } from "../report/verdict.js";
 import type { Result } from "../swarm/result.js";
-import { clip, groupBy } from "../text/strings.js";
+import { groupBy } from "../text/collections.js";
+import { clip } from "../text/strings.js";
 import { reportUri } from "./reports.js";
 
 /** Characters of JSON for a result's main list: about 4,000 tokens of English. */

@@ -1,7 +1,8 @@
 import * as z from "zod";
 import { InputError } from "../errors.js";
 import type { Context } from "../ops/operation.js";
-import { clip, listSome, suggest } from "../text/strings.js";
+import { clip, listSome } from "../text/strings.js";
+import { suggest } from "../text/suggest.js";
 
 /** What the server remembers of one client. */
 export interface Session {

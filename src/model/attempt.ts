@@ -1,7 +1,7 @@
 import { Fault, messageOf } from "../errors.js";
 import { asStored } from "../log/event.js";
 import { maskDeep, maskSecrets } from "../text/secrets.js";
-import { parseOrUndefined } from "../text/strings.js";
+import { parseOrUndefined } from "../text/values.js";
 import { withinTime } from "./deadline.js";
 import { ModelError, type ModelReply, type ModelRequest, type OnText, type Target } from "./model.js";
 

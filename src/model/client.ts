@@ -1,7 +1,7 @@
 import { STATUS_CODES } from "node:http";
 import { VERSION } from "../config/packaged.js";
 import { errno, messageOf } from "../errors.js";
-import { isRecord, parseOrUndefined } from "../text/strings.js";
+import { isRecord, parseOrUndefined } from "../text/values.js";
 import type { Endpoint } from "./endpoint.js";
 import { failureOf, MAX_REPLY_BYTES, tooLarge } from "./failure.js";
 import { ModelError, type OnText } from "./model.js";

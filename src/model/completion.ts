@@ -1,4 +1,5 @@
-import { clip, isRecord, parseOrUndefined } from "../text/strings.js";
+import { clip } from "../text/strings.js";
+import { isRecord, parseOrUndefined } from "../text/values.js";
 import { describe, errorInBody, failedMidReply } from "./failure.js";
 import { estimateTokens, ModelError, type ModelReply, type ModelRequest, requestText, type ToolCall } from "./model.js";
 

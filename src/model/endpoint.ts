@@ -2,7 +2,7 @@ import type { Credential } from "../config/schema.js";
 import { type Settings, variable } from "../config/settings.js";
 import { InputError } from "../errors.js";
 import { keepSecret } from "../text/secrets.js";
-import { suggest } from "../text/strings.js";
+import { suggest } from "../text/suggest.js";
 
 export interface Endpoint {
   readonly url: string;

@@ -1,6 +1,7 @@
 import { MB } from "../text/file.js";
 import { maskSecrets } from "../text/secrets.js";
-import { clip, isRecord } from "../text/strings.js";
+import { clip } from "../text/strings.js";
+import { isRecord } from "../text/values.js";
 import { ModelError } from "./model.js";
 
 export const MAX_REPLY_BYTES = 16 * MB;

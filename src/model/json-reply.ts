@@ -1,6 +1,6 @@
 import { messageOf } from "../errors.js";
 import { MAX_NESTING, parseJson } from "../text/json.js";
-import { parseOrUndefined } from "../text/strings.js";
+import { parseOrUndefined } from "../text/values.js";
 
 export type Parsed<T> = { readonly value: T } | { readonly errors: readonly string[] };
 

@@ -1,7 +1,7 @@
 import { StringDecoder } from "node:string_decoder";
 import { createParser } from "eventsource-parser";
 import { MB } from "../text/file.js";
-import { isRecord, parseOrUndefined } from "../text/strings.js";
+import { isRecord, parseOrUndefined } from "../text/values.js";
 import { failedMidReply, MAX_REPLY_BYTES, tooLarge } from "./failure.js";
 import { ModelError, type OnText } from "./model.js";
 

@@ -1,4 +1,4 @@
-import { isRecord } from "../text/strings.js";
+import { isRecord } from "../text/values.js";
 import type { JsonSchema } from "./model.js";
 
 /** Keywords that some server refuses, or that make it drop the schema silently. They are still checked on our side. */

@@ -1,5 +1,6 @@
 import { InputError } from "../errors.js";
-import { fold, listSome, suggest } from "../text/strings.js";
+import { fold, listSome } from "../text/strings.js";
+import { suggest } from "../text/suggest.js";
 
 /** One entry of `animas`. */
 export interface ChartEntry {

@@ -1,5 +1,6 @@
 /** Reading JSON that a model or a person wrote, which may hold anything. */
-import { clip, isRecord } from "../text/strings.js";
+import { clip } from "../text/strings.js";
+import { isRecord } from "../text/values.js";
 
 export function isFilled(value: unknown): value is string {
   return typeof value === "string" && tidy(value) !== "";

@@ -1,5 +1,5 @@
 /** Orders of the plan's nodes. Nothing here recurses, so a chain may be as long as the plan. */
-import { groupBy } from "../text/strings.js";
+import { groupBy } from "../text/collections.js";
 import { isDependency } from "./keys.js";
 import type { Plan, PlanNode } from "./shapes.js";
 

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
+import type { Warn } from "../errors.js";
 import { type Locale, type Say, sayIn } from "../text/locale.js";
-import { isRecord } from "../text/strings.js";
+import { isRecord } from "../text/values.js";
 import { fieldsOf, isFilled, itemsOf, quote } from "./loose.js";
 import { PROPOSAL_LISTS, type ProposalList, proposalFaults } from "./prefilter.js";
 import type { Child, Diff } from "./shapes.js";
@@ -80,12 +81,7 @@ function withTextIds(proposal: Record<string, unknown>): Record<string, unknown>
 type Change<D = Diff> = D extends Diff ? Pick<D, "type" | "target_node_id" | "change"> : never;
 
 /** The prefilter has passed the proposal, so each field named here is text. */
-function changeOf(
-  list: ProposalList,
-  proposal: Record<string, unknown>,
-  say: Say,
-  warn: (text: string) => void,
-): Change {
+function changeOf(list: ProposalList, proposal: Record<string, unknown>, say: Say, warn: Warn): Change {
   switch (list) {
     case "decomposition_proposals": {
       const parent = String(proposal.target_node_id);
@@ -105,7 +101,7 @@ function changeOf(
   }
 }
 
-function childOf(fields: Record<string, unknown>, say: Say, warn: (text: string) => void): Child {
+function childOf(fields: Record<string, unknown>, say: Say, warn: Warn): Child {
   const { title, context, suggested_status: status, temp_id } = fields;
   const child: Child = { title: String(title), context: String(context) };
   if (typeof status === "string" || status === null) child.suggested_status = status;

@@ -1,5 +1,7 @@
+import { groupBy } from "../text/collections.js";
 import { type Locale, type Say, sayIn } from "../text/locale.js";
-import { fold, groupBy, isRecord, listSome } from "../text/strings.js";
+import { fold, listSome } from "../text/strings.js";
+import { isRecord } from "../text/values.js";
 import { blank, childrenFaults, groupFaults, relationFaults, unknownNode } from "./faults.js";
 import { PlanGraph } from "./graph.js";
 import { fieldsOf, isFilled, itemsOf, quote } from "./loose.js";

@@ -1,7 +1,7 @@
 import { Queue } from "bullmq";
 import { HttpFailure } from "../model/failure.js";
 import { ModelError, type ModelReply, type OnText } from "../model/model.js";
-import { isRecord, parseOrUndefined } from "../text/strings.js";
+import { isRecord, parseOrUndefined } from "../text/values.js";
 import type { Link } from "./connection.js";
 import {
   BEAT_MS,

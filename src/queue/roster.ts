@@ -1,6 +1,6 @@
 /** Who serves what. Each offer is a key that expires unless it is renewed, so no machine's clock matters. */
 import type { Redis } from "ioredis";
-import { parseOrUndefined } from "../text/strings.js";
+import { parseOrUndefined } from "../text/values.js";
 import { channelOf, JOB_VERSION, LEASE_MS, Offer, PREFIX, type Rate } from "./protocol.js";
 
 const ROSTER = `${PREFIX}:offers`;

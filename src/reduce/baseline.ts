@@ -1,7 +1,9 @@
 import * as z from "zod";
 import { InputError } from "../errors.js";
+import { uniqueBy } from "../text/collections.js";
 import { parseJson } from "../text/json.js";
-import { byText, isRecord, uniqueBy } from "../text/strings.js";
+import { byText } from "../text/strings.js";
+import { isRecord } from "../text/values.js";
 import { byFingerprint, covers, type IsFixed, isStanding, Known, knownOf } from "./known.js";
 import type { Finding } from "./shapes.js";
 

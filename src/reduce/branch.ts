@@ -1,4 +1,5 @@
-import { byText, fold, groupBy } from "../text/strings.js";
+import { groupBy } from "../text/collections.js";
+import { byText, fold } from "../text/strings.js";
 import { bareWords, faultOf, isCluster } from "./fingerprint.js";
 import type { FindingDraft } from "./shapes.js";
 

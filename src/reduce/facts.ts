@@ -1,5 +1,6 @@
+import { uniqueBy } from "../text/collections.js";
 import type { Say } from "../text/locale.js";
-import { byText, fold, uniqueBy } from "../text/strings.js";
+import { byText, fold } from "../text/strings.js";
 import { type Bundle, byRecency, bySource, type Held, sourceOf } from "./bundle.js";
 import { aspectOfAgent, type Conflict, type FactClaim, serial } from "./envelope.js";
 import { completed, valuesAgree } from "./likeness.js";

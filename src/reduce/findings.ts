@@ -1,5 +1,6 @@
+import { uniqueBy } from "../text/collections.js";
 import type { Say } from "../text/locale.js";
-import { byText, uniqueBy } from "../text/strings.js";
+import { byText } from "../text/strings.js";
 import { type Bundle, bySource, placesOf, sourceOf } from "./bundle.js";
 import { byLead, type Claim } from "./clusters.js";
 import { type Conflict, counter, type FindingClaim, serial } from "./envelope.js";

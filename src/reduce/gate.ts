@@ -1,5 +1,6 @@
 import * as z from "zod";
-import { byText, groupBy } from "../text/strings.js";
+import { groupBy } from "../text/collections.js";
+import { byText } from "../text/strings.js";
 import { featureOf } from "./feature.js";
 import { type Finding, ReturnPhase } from "./shapes.js";
 

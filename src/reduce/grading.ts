@@ -1,5 +1,6 @@
+import { uniqueBy } from "../text/collections.js";
 import type { Say } from "../text/locale.js";
-import { byText, uniqueBy } from "../text/strings.js";
+import { byText } from "../text/strings.js";
 import { type Adjudicator, type Case, hear, type Ruling } from "./adjudication.js";
 import type { Bundle } from "./bundle.js";
 import { byLead, type Claim, type Cluster, caseFinding, clusterFindings } from "./clusters.js";

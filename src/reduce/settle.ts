@@ -1,5 +1,6 @@
+import { groupBy, uniqueBy } from "../text/collections.js";
 import { count, type Say } from "../text/locale.js";
-import { fold, groupBy, listSome, uniqueBy } from "../text/strings.js";
+import { fold, listSome } from "../text/strings.js";
 import { type Bundle, byAgent } from "./bundle.js";
 import type { Changes, Since } from "./changes.js";
 import type { Conflict, Envelope, FindingClaim, SwarmKind } from "./envelope.js";

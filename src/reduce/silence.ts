@@ -1,4 +1,5 @@
-import { clip, fold, groupBy } from "../text/strings.js";
+import { groupBy } from "../text/collections.js";
+import { clip, fold } from "../text/strings.js";
 import type { Finding } from "./shapes.js";
 
 /** An `animaworks-ignore` comment. */

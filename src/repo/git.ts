@@ -2,7 +2,8 @@ import { execFile, execFileSync } from "node:child_process";
 import { promisify } from "node:util";
 import { errno, InputError } from "../errors.js";
 import { MB } from "../text/file.js";
-import { clip, isRecord, oneLine } from "../text/strings.js";
+import { clip, oneLine } from "../text/strings.js";
+import { isRecord } from "../text/values.js";
 import { folderOf } from "./paths.js";
 import { programPath } from "./programs.js";
 

@@ -86,7 +86,7 @@ const NAMES: { reason: string; name: RegExp; unless?: RegExp }[] = [
 const SCHEMA = /(?:^|\/)db\/(?:\w*schema\.rb|\w*structure\.sql)$/;
 
 /** Says why a file is no part of the product, naming its folder if the whole of that is left out. */
-export function createJudge(repo: Repo): (path: string) => Skipped | undefined {
+export function leftOutOf(repo: Repo): (path: string) => Skipped | undefined {
   const marksOf = linguistMarks(repo);
   const home = loneDemo(repo);
   const known = new Map<string, Skipped | undefined>();

@@ -1,7 +1,8 @@
-import { byText, uniqueBy } from "../text/strings.js";
+import { uniqueBy } from "../text/collections.js";
+import { byText } from "../text/strings.js";
 import { digestOf } from "./digests.js";
 import { languageOf } from "./languages.js";
-import { createJudge } from "./left-out.js";
+import { leftOutOf } from "./left-out.js";
 import type { Repo, Skipped } from "./repo.js";
 import { type Shard, shardSources } from "./shards.js";
 import { type Workspace, workspacesOf } from "./workspaces.js";
@@ -48,7 +49,7 @@ export function scopeOf(repo: Repo): Scope {
 
 /** Stops at the first source file of the product, so a job that needs no map does not read the whole repository. */
 export function modeOf(repo: Repo): Scope["mode"] {
-  const leftOut = createJudge(repo);
+  const leftOut = leftOutOf(repo);
   const hasCode = repo.files.some((path) => languageOf(path) && !leftOut(path) && !digestOf(repo, path).fault);
   return hasCode ? "brownfield" : "greenfield";
 }
@@ -64,7 +65,7 @@ const sorted = new WeakMap<Repo["files"], { kept: string[]; left: Set<Skipped> }
 function sortOut(repo: Repo): { kept: string[]; left: Set<Skipped> } {
   const known = sorted.get(repo.files);
   if (known) return known;
-  const leftOut = createJudge(repo);
+  const leftOut = leftOutOf(repo);
   const kept: string[] = [];
   const left = new Set<Skipped>();
   for (const path of repo.files) {

@@ -1,4 +1,4 @@
-import { groupBy } from "../text/strings.js";
+import { groupBy } from "../text/collections.js";
 import { folderOf, lastName, nearestIn } from "./paths.js";
 import type { Source, Workspace } from "./workspaces.js";
 

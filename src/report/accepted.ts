@@ -1,7 +1,7 @@
 import type { Changes } from "../reduce/changes.js";
 import type { Finding } from "../reduce/shapes.js";
+import { groupBy } from "../text/collections.js";
 import type { Say } from "../text/locale.js";
-import { groupBy } from "../text/strings.js";
 import { headline, kindOf } from "./findings.js";
 import { placesOf } from "./groups.js";
 import { code, table, text } from "./markdown.js";

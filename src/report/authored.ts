@@ -3,6 +3,7 @@ import type { GateDecision } from "../reduce/gate.js";
 import type { Finding } from "../reduce/shapes.js";
 import { REQUEST_KINDS } from "../run/request-kinds.js";
 import type { Say } from "../text/locale.js";
+import { andMore } from "../text/locale.js";
 import { clip, listSome } from "../text/strings.js";
 
 /** What a run that writes requirements adds to its result. */
@@ -60,7 +61,7 @@ export function approvalWording(changes: readonly { path: string }[], gate: Gate
   const paths = listSome(
     changes.map(({ path }) => path),
     MAX_LISTED,
-    (n) => say(` and ${n} more`, ` ほか ${n} 件`),
+    andMore(say),
   );
   return gate.result === "pass"
     ? say(

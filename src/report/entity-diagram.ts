@@ -1,7 +1,8 @@
 import type { Fact } from "../reduce/shapes.js";
+import { groupBy } from "../text/collections.js";
 import type { Say } from "../text/locale.js";
 import { mermaidText } from "../text/mermaid.js";
-import { byText, groupBy } from "../text/strings.js";
+import { byText } from "../text/strings.js";
 
 /** More boxes than this cannot be read on a page. */
 const MAX_ENTITIES = 25;

@@ -1,7 +1,8 @@
 import type { LogEvent } from "../log/event.js";
 import { Diff } from "../plan/shapes.js";
 import { count, sayIn } from "../text/locale.js";
-import { clip, isRecord, listSome } from "../text/strings.js";
+import { clip, listSome } from "../text/strings.js";
+import { isRecord } from "../text/values.js";
 import { diffTitle, shortId } from "./diffs.js";
 
 type Payload = LogEvent["payload"];

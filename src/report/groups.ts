@@ -1,6 +1,7 @@
 import { REVIEW_RULES } from "../checks/review/index.js";
+import { groupBy } from "../text/collections.js";
 import type { Say } from "../text/locale.js";
-import { groupBy, listSome } from "../text/strings.js";
+import { listSome } from "../text/strings.js";
 import { none, type ReportContext } from "./context.js";
 import {
   abridged,

@@ -1,7 +1,8 @@
 import type { FeatureVerdict } from "../reduce/gate.js";
 import type { Finding } from "../reduce/shapes.js";
+import { groupBy } from "../text/collections.js";
 import { count, type Say } from "../text/locale.js";
-import { byText, groupBy } from "../text/strings.js";
+import { byText } from "../text/strings.js";
 import { kindOf } from "./findings.js";
 import { sharedFix } from "./groups.js";
 import { code, place, table, text } from "./markdown.js";

@@ -3,8 +3,9 @@ import { additionsOf } from "../plan/apply.js";
 import { isDependency, keyOfGroup, keyOfRelation } from "../plan/keys.js";
 import type { Diff, Plan, PlanNode, Relation, ShownDiff, StoredDiff } from "../plan/shapes.js";
 import { clausesOf } from "../spec/clauses.js";
+import { groupBy } from "../text/collections.js";
 import type { Say } from "../text/locale.js";
-import { clip, fold, groupBy, listSome, oneLine } from "../text/strings.js";
+import { clip, fold, listSome, oneLine } from "../text/strings.js";
 
 /** How many of the children or relations that a node has already are shown. */
 const AROUND = 5;

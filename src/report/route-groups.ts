@@ -1,7 +1,8 @@
 import { isPrefix } from "../checks/review/drift/names.js";
 import type { Fact } from "../reduce/shapes.js";
+import { groupBy } from "../text/collections.js";
 import type { Say } from "../text/locale.js";
-import { groupBy, listSome } from "../text/strings.js";
+import { listSome } from "../text/strings.js";
 import { code, place, table } from "./markdown.js";
 
 const MAX_GROUPS = 40;

@@ -1,8 +1,9 @@
 import { VERSION } from "../config/packaged.js";
 import type { Aggregate } from "../reduce/result.js";
 import type { Evidence, Finding, Severity } from "../reduce/shapes.js";
+import { uniqueBy } from "../text/collections.js";
 import type { Say } from "../text/locale.js";
-import { oneLine, uniqueBy } from "../text/strings.js";
+import { oneLine } from "../text/strings.js";
 import { kindOf } from "./findings.js";
 import { RULES } from "./groups.js";
 import { uriOf } from "./markdown.js";

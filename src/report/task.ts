@@ -1,8 +1,9 @@
 import * as z from "zod";
 import { Evidence } from "../reduce/shapes.js";
 import type { Usage } from "../run/ledger.js";
+import { uniqueBy } from "../text/collections.js";
 import type { Say } from "../text/locale.js";
-import { clip, oneLine, uniqueBy } from "../text/strings.js";
+import { clip, oneLine } from "../text/strings.js";
 import { citation, header, none, type Stamp } from "./context.js";
 import { blocks, bullets, code, fenced, table, text } from "./markdown.js";
 import { usageText } from "./terminal/result.js";

@@ -2,8 +2,9 @@ import { aspectOfAgent } from "../reduce/envelope.js";
 import type { Context } from "../reduce/settle.js";
 import { ASPECT_KINDS, aspectOfKind, type Fact } from "../reduce/shapes.js";
 import type { Scope } from "../repo/scope.js";
-import { count, type Say } from "../text/locale.js";
-import { byText, clip, groupBy, listSome } from "../text/strings.js";
+import { groupBy } from "../text/collections.js";
+import { andMore, count, type Say } from "../text/locale.js";
+import { byText, clip, listSome } from "../text/strings.js";
 import { appendix, conflictTable, header, notDone, questionList, type ReportContext, sourcesOf } from "./context.js";
 import { entityDiagram } from "./entity-diagram.js";
 import { factTable } from "./facts.js";
@@ -229,7 +230,7 @@ function highlights(facts: readonly Fact[], say: Say): string {
     inReadingOrder(byKind.get(kind) ?? [])
       .filter(({ confidence }) => confidence !== "low")
       .map(nameOf);
-  const more = (n: number) => say(` and ${n} more`, ` ほか ${n} 件`);
+  const more = andMore(say);
   const named = ["language", "framework", "ui", "service", ...SAFEGUARDS].flatMap((kind) => keys(kind).slice(0, 4));
   const absent =
     keys("not_found").length > 0 && `${say("not found", "見つからない対策")}: ${keys("not_found").join(", ")}`;

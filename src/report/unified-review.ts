@@ -2,8 +2,9 @@ import { blockingFindings, isCounted } from "../reduce/gate.js";
 import { featureVerdicts, type Review } from "../reduce/settle.js";
 import type { Fact, Finding, Severity } from "../reduce/shapes.js";
 import type { Document } from "../spec/document.js";
-import { count, type Say } from "../text/locale.js";
-import { groupBy, listSome } from "../text/strings.js";
+import { groupBy } from "../text/collections.js";
+import { andMore, count, type Say } from "../text/locale.js";
+import { listSome } from "../text/strings.js";
 import { baselineSection, fixedSection, waivedSection } from "./accepted.js";
 import { appendix, conflictTable, header, notDone, questionList, type ReportContext, sourcesOf } from "./context.js";
 import { coverageSection } from "./coverage.js";
@@ -178,7 +179,7 @@ function nextStep(
   const ids = listSome(
     blocking.map((it) => it.id),
     8,
-    (n) => say(` and ${n} more`, ` ほか ${n} 件`),
+    andMore(say),
   );
   return say(`Mend ${ids} below, then ${again("review")}.`, `下記の ${ids} を修正し、${again("review")}。`);
 }

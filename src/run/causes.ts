@@ -1,7 +1,7 @@
 import type { LogEvent } from "../log/event.js";
 import { CausalGraph, type Direction, type Lineage, walk } from "../log/lineage.js";
 import { readEvents } from "../log/read.js";
-import { isRecord } from "../text/strings.js";
+import { isRecord } from "../text/values.js";
 import { unfolded } from "./named.js";
 import { text } from "./state.js";
 

@@ -1,6 +1,7 @@
 import { InputError } from "../errors.js";
 import type { Draft } from "../log/event.js";
-import { listSome, suggest } from "../text/strings.js";
+import { listSome } from "../text/strings.js";
+import { suggest } from "../text/suggest.js";
 import { isOpen, type Pause, type RunState, type Task, type TaskState } from "./state.js";
 
 export const MAX_RETRIES = 3;

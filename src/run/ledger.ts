@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { LogEvent } from "../log/event.js";
 import { type Amount, NO_AMOUNT, sum } from "../model/budget.js";
-import { isRecord } from "../text/strings.js";
+import { isRecord } from "../text/values.js";
 
 export const Usage = z.object({
   /** Answered requests that were paid for. */

@@ -1,10 +1,9 @@
-import { InputError } from "../errors.js";
+import { attempt, InputError, type Warn } from "../errors.js";
 import { withLargeFields } from "../log/blobs.js";
 import type { LogEvent } from "../log/event.js";
 import { matchId } from "../log/ids.js";
-import { attempt } from "../log/owner.js";
 import { readEvents } from "../log/read.js";
-import { isRecord } from "../text/strings.js";
+import { isRecord } from "../text/values.js";
 import { requestKey } from "./request-kinds.js";
 
 export interface Named {
@@ -20,7 +19,7 @@ const NODE_EVENTS = ["diff.applied", "stories.synced", "plan.imported", "node.ad
 const MAX_FITTING = 10;
 
 /** The event that stands for a finding, a story, a question, a node, a report, a diff or an event of this name. Earlier logs come first. */
-export function findNamed(name: string, paths: readonly string[], warn: (message: string) => void): Named {
+export function findNamed(name: string, paths: readonly string[], warn: Warn): Named {
   const wanted = name.trim().toLowerCase().replaceAll("\\", "/");
   const fitting = new Map<string, Named>();
   for (const path of paths) {

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import * as z from "zod";
+import { attempt } from "../errors.js";
 import { writeWhole } from "../log/atomic.js";
 import { holderOf } from "../log/lock.js";
-import { attempt } from "../log/owner.js";
 import { LOCALES } from "../text/locale.js";
 import type { Work } from "./work.js";
 

@@ -1,4 +1,5 @@
 import { existsSync, rmSync } from "node:fs";
+import type { Warn } from "../errors.js";
 import { renamePatiently } from "../log/atomic.js";
 import { tryAcquire } from "../log/lock.js";
 import { scratchPath } from "../log/owner.js";
@@ -7,7 +8,7 @@ import { driverLock } from "./run.js";
 import type { Work } from "./work.js";
 
 /** The runs that the plan's history names. They are kept, so that `why` on a diff still reaches its causes. */
-export function citedRuns(work: Work, warn: (message: string) => void): Set<string | null> {
+export function citedRuns(work: Work, warn: Warn): Set<string | null> {
   const cited = new Set<string | null>();
   for (const event of existsSync(work.planLog) ? readEvents(work.planLog, warn) : []) cited.add(event.run_id);
   return cited;

@@ -1,7 +1,16 @@
 import { setMaxListeners } from "node:events";
 import { mkdirSync } from "node:fs";
 import { VERSION } from "../config/packaged.js";
-import { BlockedError, Fault, InputError, InterruptedError, messageOf, WaitingError, writeFault } from "../errors.js";
+import {
+  BlockedError,
+  Fault,
+  InputError,
+  InterruptedError,
+  messageOf,
+  WaitingError,
+  type Warn,
+  writeFault,
+} from "../errors.js";
 import type { Draft, LogEvent } from "../log/event.js";
 import { newId } from "../log/ids.js";
 import { Journal } from "../log/journal.js";
@@ -37,7 +46,7 @@ export class Run implements Recorder {
   constructor(
     readonly work: Work,
     readonly id: string,
-    warn: (message: string) => void,
+    warn: Warn,
   ) {
     const isBusy = () => this.#waits > 0 && !this.signal.aborted;
     this.#journal = new Journal(work.runLog(id), runFold, { runId: id, warn, isBusy });

@@ -1,5 +1,5 @@
 /** In a list of stories or statements, a line is known by its neighbours, so a malformed one is read too. */
-import { groupBy } from "../text/strings.js";
+import { groupBy } from "../text/collections.js";
 import { isCriteriaLabel, isLabel } from "./labels.js";
 import { isItem, type Row } from "./rows.js";
 import { stepOf } from "./steps.js";

@@ -1,4 +1,5 @@
-import { allMatches, uniqueBy } from "../text/strings.js";
+import { uniqueBy } from "../text/collections.js";
+import { allMatches } from "../text/strings.js";
 import type { Reference } from "./document.js";
 import { idKey, STORY_ID } from "./ids.js";
 import { isLabel } from "./labels.js";

@@ -2,9 +2,10 @@ import * as z from "zod";
 import type { Parsed } from "../model/json-reply.js";
 import { estimateTokens, type JsonSchema } from "../model/model.js";
 import type { Fact, FactDraft } from "../reduce/shapes.js";
+import { groupBy } from "../text/collections.js";
 import { remembered } from "../text/remembered.js";
 import { maskSecrets } from "../text/secrets.js";
-import { clip, groupBy } from "../text/strings.js";
+import { clip } from "../text/strings.js";
 import { listWithin } from "./tools/tool.js";
 
 /** What a model is asked about. If the items do not fit one request they are split among several, never cut. */

@@ -2,7 +2,7 @@ import { BudgetError } from "../model/budget.js";
 import { estimateTokens, type Message, ModelError, type Target } from "../model/model.js";
 import type { Tariff } from "../model/prices.js";
 import type { OpenTask } from "../run/task.js";
-import { isRecord } from "../text/strings.js";
+import { isRecord } from "../text/values.js";
 import { type Brief, halves, type ReplyShape, shardsOf } from "./brief.js";
 import { type Answered, askFor, Overflow, startConversation, takeAnswer, withUserText } from "./conversation.js";
 import type { ExtraFields } from "./extra-fields.js";

@@ -1,13 +1,14 @@
 import { existsSync, readFileSync } from "node:fs";
 import { resolve } from "node:path";
+import { attempt } from "../errors.js";
 import { writeWhole } from "../log/atomic.js";
-import { attempt } from "../log/owner.js";
 import { type BaselineUpdate, updatedBaseline, withBaseline } from "../reduce/baseline.js";
 import { compare, type Sighting, Standing, standingAfter } from "../reduce/changes.js";
 import { byFingerprint, type IsFixed, type Known } from "../reduce/known.js";
 import { decided } from "../reduce/settle.js";
 import type { Work } from "../run/work.js";
-import { byText, groupBy, sha256 } from "../text/strings.js";
+import { groupBy } from "../text/collections.js";
+import { byText, sha256 } from "../text/strings.js";
 import { BASELINE, editBaseline } from "./baseline-file.js";
 import type { Reviewed } from "./phases.js";
 import { type Job, rulesOf } from "./scene.js";

@@ -2,7 +2,7 @@ import { InputError, messageOf } from "../errors.js";
 import type { JsonSchema } from "../model/model.js";
 import { inTime, slowPattern } from "../text/patience.js";
 import { overLimit } from "../text/size.js";
-import { isRecord } from "../text/strings.js";
+import { isRecord } from "../text/values.js";
 
 /** The fields that a role file's JSON Schema adds to the role's reply. */
 export interface ExtraFields {

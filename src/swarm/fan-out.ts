@@ -1,7 +1,7 @@
 import type { Anima } from "../org/org.js";
 import { type Bundle, bundleOf, join } from "../reduce/bundle.js";
 import type { SwarmKind } from "../reduce/envelope.js";
-import { groupBy } from "../text/strings.js";
+import { groupBy } from "../text/collections.js";
 import { allFinished } from "./finished.js";
 import type { Handoff } from "./handoff.js";
 import type { Job } from "./scene.js";

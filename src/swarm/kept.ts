@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
+import { attempt } from "../errors.js";
 import { withLargeFields } from "../log/blobs.js";
-import { attempt } from "../log/owner.js";
 import { readEvents } from "../log/read.js";
 import type { Kept } from "../reduce/carry.js";
 import { isCounted } from "../reduce/gate.js";
@@ -9,7 +9,8 @@ import type { SourceFile } from "../repo/cite.js";
 import { checkCitation } from "../repo/evidence.js";
 import { projectPath } from "../repo/repo.js";
 import type { Work } from "../run/work.js";
-import { byText, uniqueBy } from "../text/strings.js";
+import { uniqueBy } from "../text/collections.js";
+import { byText } from "../text/strings.js";
 import { isUnder } from "./paths.js";
 import { draftsStories, JobRequest } from "./request.js";
 import { Result } from "./result.js";

@@ -4,7 +4,8 @@ import type { OrganizeInput } from "../checks/organize/rule.js";
 import { checkOrganizerReport } from "../plan/report-check.js";
 import { OrganizerReport, type PlanNode } from "../plan/shapes.js";
 import { isCounted } from "../reduce/gate.js";
-import { clip, isRecord, sha256 } from "../text/strings.js";
+import { clip, sha256 } from "../text/strings.js";
+import { isRecord } from "../text/values.js";
 import { dataBlock, digestBlock, factLines, type ReplyShape } from "./brief.js";
 import type { Assignment } from "./turn.js";
 

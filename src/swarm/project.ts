@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { loadSettings, type Overrides, type Settings } from "../config/settings.js";
-import { InputError } from "../errors.js";
+import { InputError, type Warn } from "../errors.js";
 import { Fleet } from "../queue/fleet.js";
 import { Work } from "../run/work.js";
 import { realPath } from "../text/file.js";
@@ -12,7 +12,7 @@ export interface Invocation extends Overrides {
   readonly work?: string;
   /** Settings that are already loaded, such as a daemon's last good ones. */
   readonly settings?: Settings;
-  readonly warn: (message: string) => void;
+  readonly warn: Warn;
   /** Told the language once the config has settled it. */
   readonly onLocale?: (locale: Locale) => void;
 }
@@ -25,7 +25,7 @@ export interface Project {
   readonly fleet?: Fleet;
   readonly say: Say;
   /** Tells the user at once, and keeps the warning for the result. */
-  readonly warn: (message: string) => void;
+  readonly warn: Warn;
   readonly warnings: ReadonlySet<string>;
 }
 

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { checkInside, ownFile } from "../config/inside.js";
 import { PACKAGE_ROOT } from "../config/packaged.js";
-import { checkInside, ownFile } from "../config/settings.js";
 import { InputError } from "../errors.js";
 import type { Anima } from "../org/org.js";
 import { positionBlock } from "../org/position.js";

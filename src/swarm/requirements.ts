@@ -9,6 +9,7 @@ import { nothingRead, takenAsContext, takenAsReports, unreadWarnings } from "../
 import { readDocument } from "../spec/read.js";
 import { isReport } from "../spec/reports.js";
 import { MB, readText } from "../text/file.js";
+import { andMore } from "../text/locale.js";
 import { checkLines, overLimit } from "../text/size.js";
 import { listSome } from "../text/strings.js";
 import type { Scene } from "./scene.js";
@@ -111,7 +112,7 @@ function searchPaths({ repo, settings, say }: Pick<Scene, "repo" | "settings" | 
   const { paths, lookedIn } = findRequirements(repo, settings.requirements);
   if (paths.length === 0) {
     const places = lookedIn.join(", ");
-    const hidden = listSome(ignoredPlaces(repo), 5, (n) => say(` and ${n} more`, ` ほか ${n} 件`));
+    const hidden = listSome(ignoredPlaces(repo), 5, andMore(say));
     const cause =
       hidden &&
       say(

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { PatternRule } from "../checks/review/patterns.js";
 import { checkSettings, oneOf, Strings } from "../config/keys.js";
-import { InputError, messageOf } from "../errors.js";
+import { InputError, messageOf, type Warn } from "../errors.js";
 import type { Locale } from "../text/locale.js";
 import { inTime, slowPattern } from "../text/patience.js";
 
@@ -39,7 +39,7 @@ interface Declarer {
   readonly file: string;
   readonly category: string;
   readonly locale: Locale;
-  readonly warn: (message: string) => void;
+  readonly warn: Warn;
 }
 
 /** A word or pattern rule, as a role file declares it under `rules`. */

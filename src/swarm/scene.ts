@@ -8,7 +8,7 @@ import type { OnText, Target } from "../model/model.js";
 import type { Repo } from "../repo/repo.js";
 import type { Progress } from "../report/progress.js";
 import type { Run } from "../run/run.js";
-import { suggest } from "../text/strings.js";
+import { suggest } from "../text/suggest.js";
 import { type ExtraFields, extraFieldsOf } from "./extra-fields.js";
 import type { Project } from "./project.js";
 import type { Role } from "./roles.js";

@@ -2,7 +2,7 @@ import { notFoundBefore } from "../reduce/branch.js";
 import type { FindingClaim } from "../reduce/envelope.js";
 import { isCluster, placesAtFault } from "../reduce/fingerprint.js";
 import type { Fact, FindingDraft } from "../reduce/shapes.js";
-import { groupBy } from "../text/strings.js";
+import { groupBy } from "../text/collections.js";
 import type { Branch } from "./branch.js";
 import type { Handoff } from "./handoff.js";
 import { comparesPairs, pairRows } from "./pairs.js";

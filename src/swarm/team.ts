@@ -1,7 +1,9 @@
 import { InputError } from "../errors.js";
 import { castRoles, type Part as PartOf } from "../org/casting.js";
 import { type Anima, Org } from "../org/org.js";
-import { byText, fold, groupBy, suggest } from "../text/strings.js";
+import { groupBy } from "../text/collections.js";
+import { byText, fold } from "../text/strings.js";
+import { suggest } from "../text/suggest.js";
 import type { Project } from "./project.js";
 import { Prompts } from "./prompts.js";
 import { findRole, isSwarmKind, loadRoles, type Role } from "./roles.js";

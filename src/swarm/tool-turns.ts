@@ -1,5 +1,6 @@
 import { estimateTokens, type Message, type ToolCall } from "../model/model.js";
-import { isRecord, parseOrUndefined, uniqueBy } from "../text/strings.js";
+import { uniqueBy } from "../text/collections.js";
+import { isRecord, parseOrUndefined } from "../text/values.js";
 import { dataBlock } from "./brief.js";
 import { type Conversation, Overflow, withUserText } from "./conversation.js";
 import { allFinished } from "./finished.js";

@@ -1,4 +1,4 @@
-import { parseOrUndefined } from "./strings.js";
+import { parseOrUndefined } from "./values.js";
 import { parseData } from "./yaml.js";
 
 /**

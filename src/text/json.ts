@@ -1,7 +1,8 @@
 import * as jsonc from "jsonc-parser";
 import { InputError } from "../errors.js";
 import { checkValues } from "./size.js";
-import { clip, parseOrUndefined } from "./strings.js";
+import { clip } from "./strings.js";
+import { parseOrUndefined } from "./values.js";
 
 export const MAX_NESTING = 64;
 

@@ -12,3 +12,8 @@ export function sayIn(locale: Locale): Say {
 export function count(n: number, one: string, many = `${one}s`): string {
   return `${n} ${n === 1 ? one : many}`;
 }
+
+/** What ends a list that was cut. */
+export function andMore(say: Say): (n: number) => string {
+  return (n) => say(` and ${n} more`, ` ほか ${n} 件`);
+}

@@ -1,7 +1,7 @@
 /** A user's pattern or glob may backtrack for ever, and only a script can be stopped in the middle of a match. */
 import { type Context, createContext, Script } from "node:vm";
 import { InputError } from "../errors.js";
-import { isRecord } from "./strings.js";
+import { isRecord } from "./values.js";
 
 const LIMIT_MS = 250;
 const BATCH = 2000;

@@ -1,7 +1,7 @@
 import { Queue } from "bullmq";
 import type { Redis } from "ioredis";
 import { LEASE_MS, PREFIX, queueOf, Rate } from "../queue/protocol.js";
-import { parseOrUndefined } from "../text/strings.js";
+import { parseOrUndefined } from "../text/values.js";
 
 /** BullMQ holds a worker to a pause only if that worker has a limiter, so each has one that no load can reach. */
 export const NO_RATE: Rate = { max: 1e9, duration: 1000 };

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { Worker } from "bullmq";
 import type { Redis } from "ioredis";
+import type { Warn } from "../errors.js";
 import { FIRST_BACKOFF_MS, MAX_RETRY_AFTER_MS } from "../model/caller.js";
 import type { Endpoint } from "../model/endpoint.js";
 import type { Offer, Rate } from "../queue/protocol.js";
@@ -19,7 +20,7 @@ export interface Service {
   /** Calls at once, for each model. */
   readonly concurrency: number;
   readonly rate?: Rate;
-  readonly warn: (message: string) => void;
+  readonly warn: Warn;
   readonly onOutcome?: (model: string, outcome: Outcome) => void;
 }
 

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { PACKAGE_ROOT } from "../../src/config/packaged.js";
 import { readEvents } from "../../src/log/read.js";
-import { isRecord } from "../../src/text/strings.js";
+import { isRecord } from "../../src/text/values.js";
 import { listed } from "./record.js";
 import { tour } from "./tour.js";
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { inspectRun, outlineRuns } from "../../src/run/inspect.js";
 import { Run } from "../../src/run/run.js";
-import { outlineRuns, surveyRun } from "../../src/run/survey.js";
 import { Work } from "../../src/run/work.js";
 import { project } from "../support/project.js";
 
@@ -22,7 +22,7 @@ test.each([
   const run = new Run(work, "R1", () => {});
   const commands = [{ type: "start", goal: "Grow", details: {}, actor }, ...filler(1200), ...ending];
   await Promise.all(commands.map((command) => run.send(command)));
-  const [[outline], whole] = [outlineRuns(work, () => {}), surveyRun(work, "R1", () => {})];
+  const [[outline], whole] = [outlineRuns(work, () => {}), inspectRun(work, "R1", () => {})];
   const { status, started, result, events } = whole.state;
   expect(outline).toMatchObject({ standing, state: { status, started } });
   expect([whole.standing, outline.state.result]).toEqual([standing, result]);

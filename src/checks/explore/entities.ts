@@ -1,5 +1,6 @@
 import type { Evidence, FactDraft } from "../../reduce/shapes.js";
 import type { Say } from "../../text/locale.js";
+import { andMore } from "../../text/locale.js";
 import { listSome } from "../../text/strings.js";
 import { fact } from "./facts.js";
 
@@ -59,7 +60,7 @@ export function stateFact(name: string, values: readonly string[], evidence: Evi
 }
 
 function listed(items: readonly string[], say: Say): string {
-  return listSome(items, MAX_LISTED, (n) => say(` and ${n} more`, ` ほか ${n} 件`));
+  return listSome(items, MAX_LISTED, andMore(say));
 }
 
 function describe({ name, type, isOptional, isId, isUnique }: Field): string {

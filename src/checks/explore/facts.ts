@@ -1,7 +1,8 @@
 import { posix } from "node:path";
 import { Confidence, type Evidence, type FactDraft } from "../../reduce/shapes.js";
+import { groupBy, uniqueBy } from "../../text/collections.js";
 import { maskSecrets } from "../../text/secrets.js";
-import { byText, groupBy, listSome, uniqueBy } from "../../text/strings.js";
+import { byText, listSome } from "../../text/strings.js";
 
 /** What one rule found. It may repeat a kind and key: `mergeFacts` joins them. */
 export interface Found {

@@ -1,6 +1,7 @@
 import type { Evidence, FactDraft } from "../../reduce/shapes.js";
+import { groupBy } from "../../text/collections.js";
 import type { Say } from "../../text/locale.js";
-import { groupBy, listSome } from "../../text/strings.js";
+import { listSome } from "../../text/strings.js";
 import { fact } from "./facts.js";
 
 /** How every framework's rule words its endpoints, pages and doubts. */

@@ -1,11 +1,11 @@
 /** From the review's findings to the plan's nodes. */
 import { isFinished } from "../../plan/status.js";
 import type { Evidence } from "../../reduce/shapes.js";
-import { groupBy, uniqueBy } from "../../text/strings.js";
-import type { OrganizeInput, StoryNode } from "./rule.js";
+import { groupBy, uniqueBy } from "../../text/collections.js";
+import type { OrganizeInput, PlannedStory } from "./rule.js";
 
 /** Gives the story at a place, unless its node is finished. */
-export function storyFinder({ plan, stories }: OrganizeInput): (place: Evidence) => StoryNode | undefined {
+export function storyFinder({ plan, stories }: OrganizeInput): (place: Evidence) => PlannedStory | undefined {
   const finished = new Set(plan.nodes.flatMap((node) => (isFinished(node.status) ? node.id : [])));
   const byPath = groupBy(stories, (story) => story.path);
   for (const list of byPath.values()) list.sort((a, b) => a.story.line - b.story.line);

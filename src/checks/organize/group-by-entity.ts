@@ -1,8 +1,9 @@
 import { PlanGraph } from "../../plan/graph.js";
 import type { Fact } from "../../reduce/shapes.js";
+import { groupBy } from "../../text/collections.js";
 import type { Say } from "../../text/locale.js";
-import { groupBy, listSome } from "../../text/strings.js";
-import type { OrganizeRule, StoryNode } from "./rule.js";
+import { listSome } from "../../text/strings.js";
+import type { OrganizeRule, PlannedStory } from "./rule.js";
 import { subjectFinder } from "./subjects.js";
 
 /** From this many stories on, a group of nearly all of them sorts nothing. */
@@ -31,7 +32,7 @@ export const groupByEntity: OrganizeRule = {
   },
 };
 
-function reasonOf({ key, evidence: [proof] }: Fact, members: readonly StoryNode[], say: Say): string {
+function reasonOf({ key, evidence: [proof] }: Fact, members: readonly PlannedStory[], say: Say): string {
   const places = members.map(({ path, story }) => `${path}:${story.line}`);
   const at = proof && `${proof.path}:${proof.line}`;
   return say(

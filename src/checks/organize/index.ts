@@ -1,7 +1,8 @@
 import { InputError } from "../../errors.js";
 import type { OrganizerReport } from "../../plan/shapes.js";
+import { uniqueBy } from "../../text/collections.js";
 import { count } from "../../text/locale.js";
-import { suggest, uniqueBy } from "../../text/strings.js";
+import { suggest } from "../../text/suggest.js";
 import { groupByEntity } from "./group-by-entity.js";
 import { groupByTopic } from "./group-by-topic.js";
 import { relateDuplicates } from "./relate-duplicates.js";

@@ -1,6 +1,7 @@
 import { PlanGraph } from "../../plan/graph.js";
 import { wordSet } from "../../plan/words.js";
-import { clip, groupBy } from "../../text/strings.js";
+import { groupBy } from "../../text/collections.js";
+import { clip } from "../../text/strings.js";
 import { keyOf } from "./phrases.js";
 import type { OrganizeRule } from "./rule.js";
 import { type Kind, kindOf } from "./verbs.js";

@@ -1,8 +1,9 @@
 import { isDependency, nameKey } from "../../plan/keys.js";
 import type { Reference } from "../../spec/document.js";
+import { groupBy } from "../../text/collections.js";
 import type { Say } from "../../text/locale.js";
-import { byText, fold, groupBy } from "../../text/strings.js";
-import type { OrganizeRule, StoryNode } from "./rule.js";
+import { byText, fold } from "../../text/strings.js";
+import type { OrganizeRule, PlannedStory } from "./rule.js";
 
 /** A story that names another → `depends_on` if one waits for the other, and `related` for a mere mention. */
 export const relateReferences: OrganizeRule = {
@@ -33,7 +34,7 @@ export const relateReferences: OrganizeRule = {
 };
 
 /** The story of that id in the same document, or else in the one other document that has it. */
-function finder(stories: readonly StoryNode[]): (id: string, path: string) => StoryNode | undefined {
+function finder(stories: readonly PlannedStory[]): (id: string, path: string) => PlannedStory | undefined {
   // `US-001` and `us1` are one id; `1.2` and `12` are not.
   const keyOf = (id: string) =>
     fold(id)
@@ -49,7 +50,7 @@ function finder(stories: readonly StoryNode[]): (id: string, path: string) => St
   };
 }
 
-function proposalOf(story: StoryNode, other: StoryNode, { type, id, line }: Reference, say: Say) {
+function proposalOf(story: PlannedStory, other: PlannedStory, { type, id, line }: Reference, say: Say) {
   const [name, place] = [story.story.id ?? story.node_id, `${story.path}:${line}`];
   const [from, to] = type === "blocks" ? [other, story] : [story, other];
   const reasons = {

@@ -4,7 +4,7 @@ import type { Story } from "../../spec/document.js";
 import type { Say } from "../../text/locale.js";
 
 /** A story, the file that it was read from, and the node that stands for it in the plan. */
-export interface StoryNode {
+export interface PlannedStory {
   readonly node_id: string;
   readonly story: Story;
   readonly path: string;
@@ -12,7 +12,7 @@ export interface StoryNode {
 
 export interface OrganizeInput {
   readonly plan: Plan;
-  readonly stories: readonly StoryNode[];
+  readonly stories: readonly PlannedStory[];
   readonly facts: readonly Fact[];
   readonly findings: readonly Finding[];
   readonly say: Say;

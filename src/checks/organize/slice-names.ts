@@ -1,9 +1,10 @@
 /** Names criteria that have no word in common, after the things that set each of them apart. */
 import { singular, wordsOf } from "../../plan/words.js";
 import type { Criterion, Story } from "../../spec/document.js";
+import { groupBy, uniqueBy } from "../../text/collections.js";
 import type { Say } from "../../text/locale.js";
 import { maskSecrets } from "../../text/secrets.js";
-import { clip, groupBy, uniqueBy } from "../../text/strings.js";
+import { clip } from "../../text/strings.js";
 import { keyOf, phrasesIn, tokensOf } from "./phrases.js";
 
 export type Namer = (criteria: readonly Criterion[]) => string;

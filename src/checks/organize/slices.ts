@@ -1,8 +1,8 @@
 /** Shares a story's criteria out into parts that can be built one at a time. */
 import { singular, wordsOf } from "../../plan/words.js";
 import type { Criterion, Story } from "../../spec/document.js";
+import { groupBy } from "../../text/collections.js";
 import type { Say } from "../../text/locale.js";
-import { groupBy } from "../../text/strings.js";
 import { COMMON, type Namer, namerOf, nounsOf } from "./slice-names.js";
 
 export interface Slice {

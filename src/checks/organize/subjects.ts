@@ -2,7 +2,7 @@
 import { singular, wordsOf } from "../../plan/words.js";
 import type { Fact } from "../../reduce/shapes.js";
 import type { Story } from "../../spec/document.js";
-import { groupBy, uniqueBy } from "../../text/strings.js";
+import { groupBy, uniqueBy } from "../../text/collections.js";
 
 const ROLES = [
   /\bas (?:an?|the) .{0,120}?(?=,|\bI\b|\bwe\b|$)/i,

@@ -1,6 +1,6 @@
 /** The things that several stories are about, and the rest are not. */
 import { wordSet } from "../../plan/words.js";
-import { groupBy, uniqueBy } from "../../text/strings.js";
+import { groupBy, uniqueBy } from "../../text/collections.js";
 import { capital, keyOf, tokensOf } from "./phrases.js";
 import { kindOf } from "./verbs.js";
 import { PARTS, type Wish } from "./wishes.js";

@@ -1,6 +1,7 @@
 import { InputError } from "../../errors.js";
 import type { FindingDraft } from "../../reduce/shapes.js";
-import { fold, suggest } from "../../text/strings.js";
+import { fold } from "../../text/strings.js";
+import { suggest } from "../../text/suggest.js";
 import { COMPLETENESS } from "./completeness/index.js";
 import { CONSISTENCY } from "./consistency/index.js";
 import { DRIFT } from "./drift/index.js";

@@ -1,8 +1,9 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { withAnimas } from "../../config/edit.js";
+import { ownFile } from "../../config/inside.js";
 import { PACKAGE_ROOT } from "../../config/packaged.js";
-import { isAnotherProgramsConfig, ownFile, type Settings } from "../../config/settings.js";
+import { isAnotherProgramsConfig, type Settings } from "../../config/settings.js";
 import { InputError } from "../../errors.js";
 import type { Invocation, Project } from "../../swarm/project.js";
 import { readText, realPath } from "../../text/file.js";

@@ -1,6 +1,6 @@
 import { existsSync, lstatSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { ownFile } from "../../config/settings.js";
+import { ownFile } from "../../config/inside.js";
 import { writeFault } from "../../errors.js";
 
 /** Writes a file unless something of that name exists. Unless the user named it, no link may lead it out of the project. */

@@ -1,8 +1,8 @@
 import { InputError } from "../../errors.js";
 import { matchId } from "../../log/ids.js";
 import { withPreviews } from "../../report/preview.js";
+import { inspectRuns } from "../../run/inspect.js";
 import { Run } from "../../run/run.js";
-import { surveyRuns } from "../../run/survey.js";
 import type { Invocation } from "../../swarm/project.js";
 import type { Decided } from "../plan-table.js";
 import { openBacklog } from "./plan.js";
@@ -52,7 +52,7 @@ async function decide(
     );
   }
   const { work, backlog, warn } = openBacklog(invocation);
-  const asked = surveyRuns(work, () => {}).flatMap(({ id: run, state }) =>
+  const asked = inspectRuns(work, () => {}).flatMap(({ id: run, state }) =>
     [...state.approvals.values()].map((request) => ({ run, ...request })),
   );
   const runOf = new Map(asked.map(({ id, run }) => [id, run]));

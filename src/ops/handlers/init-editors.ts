@@ -3,13 +3,13 @@
 import { existsSync, lstatSync, readFileSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { withEntries } from "../../config/edit.js";
-import { ownFile } from "../../config/settings.js";
+import { ownFile } from "../../config/inside.js";
 import { writeWhole } from "../../log/atomic.js";
 import { pathWithin, projectPath } from "../../repo/repo.js";
 import type { Invocation } from "../../swarm/project.js";
 import { readText } from "../../text/file.js";
 import { parseJson } from "../../text/json.js";
-import { isRecord } from "../../text/strings.js";
+import { isRecord } from "../../text/values.js";
 import { createFile } from "./create-file.js";
 
 // biome-ignore lint/suspicious/noTemplateCurlyInString: the editor fills it in.

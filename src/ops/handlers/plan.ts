@@ -8,6 +8,7 @@ import { quote } from "../../plan/loose.js";
 import { readinessOf } from "../../plan/readiness.js";
 import { type Invocation, openProject } from "../../swarm/project.js";
 import { readText } from "../../text/file.js";
+import { andMore } from "../../text/locale.js";
 import { listSome } from "../../text/strings.js";
 
 export function openBacklog(invocation: Invocation) {
@@ -32,7 +33,7 @@ export async function importFile(invocation: Invocation, { file, lenient }: { fi
   const counts = await backlog.importPlan(given);
   work.prepare();
   const [links, statuses] = [skipped.link, skipped.status].map((names) =>
-    listSome([...names.values()], 5, (n) => say(` and ${n} more`, ` ほか ${n} 件`)),
+    listSome([...names.values()], 5, andMore(say)),
   );
   const warnings = [
     links &&

@@ -2,8 +2,8 @@ import { existsSync, readdirSync, rmSync, statSync } from "node:fs";
 import { isValid } from "ulid";
 import { writeFault } from "../../errors.js";
 import { sweep } from "../../log/owner.js";
+import { inspectRuns } from "../../run/inspect.js";
 import { citedRuns, removeRun } from "../../run/remove.js";
-import { surveyRuns } from "../../run/survey.js";
 import type { Work } from "../../run/work.js";
 import { carriedRuns } from "../../swarm/kept.js";
 import { type Invocation, openWork } from "../../swarm/project.js";
@@ -18,7 +18,7 @@ export function prune(
 ) {
   const work = openWork(invocation);
   const cited = new Set([...citedRuns(work, invocation.warn), ...carriedRuns(work)]);
-  const runs = surveyRuns(work, invocation.warn).reverse();
+  const runs = inspectRuns(work, invocation.warn).reverse();
   // Counted apart, or three saves would push out a person's own runs.
   const refreshes = new Set(work.refreshIds());
   const newest = new Set(

@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Fault, InputError } from "../../errors.js";
 import { holderOf } from "../../log/lock.js";
+import { type Inspected, inspectRun, type Outline, outlineRuns } from "../../run/inspect.js";
 import { lostOf, totalOf } from "../../run/ledger.js";
 import { presenceOf, urlOf } from "../../run/presence.js";
 import { driverLock, Run } from "../../run/run.js";
 import { type TaskState, text } from "../../run/state.js";
-import { type Outline, outlineRuns, type Surveyed, surveyRun } from "../../run/survey.js";
 import { type Invocation, openWork } from "../../swarm/project.js";
 import { byText } from "../../text/strings.js";
 import type { CostView, RunView, StatusView } from "../shapes.js";
@@ -25,9 +25,9 @@ function viewOf({ id, state, standing }: Outline): RunView {
   };
 }
 
-function surveyOne(invocation: Invocation, prefix: string | undefined): Surveyed {
+function surveyOne(invocation: Invocation, prefix: string | undefined): Inspected {
   const work = openWork(invocation);
-  return surveyRun(work, work.findRun(prefix), invocation.warn);
+  return inspectRun(work, work.findRun(prefix), invocation.warn);
 }
 
 /** Newest first. */

@@ -1,11 +1,10 @@
-import { InputError } from "../../errors.js";
+import { attempt, InputError } from "../../errors.js";
 import { withLargeFields } from "../../log/blobs.js";
 import { matchId } from "../../log/ids.js";
 import { Journal } from "../../log/journal.js";
-import { attempt } from "../../log/owner.js";
 import { type Standing, standingAfter } from "../../reduce/changes.js";
 import { byFingerprint, type Known } from "../../reduce/known.js";
-import { surveyRun } from "../../run/survey.js";
+import { inspectRun } from "../../run/inspect.js";
 import type { Work } from "../../run/work.js";
 import { BASELINE, editBaseline, readBaseline } from "../../swarm/baseline-file.js";
 import { readStanding } from "../../swarm/converge.js";
@@ -77,7 +76,7 @@ function findingNamed(work: Work, name: string, accepted: readonly Known[]): Sta
 function lastRefresh(work: Work): Standing["findings"] {
   for (const id of work.refreshIds().reverse()) {
     const log = work.runLog(id);
-    const event = work.believes(log) && surveyRun(work, id, () => {}).state.result;
+    const event = work.believes(log) && inspectRun(work, id, () => {}).state.result;
     const result = event && attempt(() => Result.parse(withLargeFields(log, event).payload.result));
     if (result) return standingAfter(null, id, result, () => false).findings;
   }

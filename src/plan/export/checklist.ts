@@ -1,6 +1,7 @@
 /** A markdown checklist that a coding agent can work through from the top. */
+
+import { groupBy } from "../../text/collections.js";
 import type { Say } from "../../text/locale.js";
-import { groupBy } from "../../text/strings.js";
 import { escaped, LABELS } from "../formats/own-checklist.js";
 import { STAMP } from "../formats/version.js";
 import { inDependencyOrder, linked, onCycles } from "../order.js";

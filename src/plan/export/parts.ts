@@ -1,4 +1,5 @@
-import { fold, groupBy } from "../../text/strings.js";
+import { groupBy } from "../../text/collections.js";
+import { fold } from "../../text/strings.js";
 import type { Group, Plan, PlanNode, Relation } from "../shapes.js";
 
 /** A plan by node, as a format with one entry for each needs it. */

@@ -1,7 +1,9 @@
 /** What every format shares: rows as written → a plan. */
 import { InputError } from "../../errors.js";
+import { groupBy } from "../../text/collections.js";
 import { overLimit } from "../../text/size.js";
-import { fold, groupBy, sha256, suggest } from "../../text/strings.js";
+import { fold, sha256 } from "../../text/strings.js";
+import { suggest } from "../../text/suggest.js";
 import type { NodeIds } from "../faults.js";
 import { freeId } from "../keys.js";
 import { quote } from "../loose.js";

@@ -1,7 +1,7 @@
 /** JSON and YAML: what `plan --json` prints, or a bare list of nodes. */
 import { InputError } from "../../errors.js";
 import { parseCounted } from "../../text/counted.js";
-import { isRecord } from "../../text/strings.js";
+import { isRecord } from "../../text/values.js";
 import { isDependency, nameKey } from "../keys.js";
 import { fieldsOf, itemsOf, quote, tidy } from "../loose.js";
 import { type Group, PlanNode, type Relation } from "../shapes.js";

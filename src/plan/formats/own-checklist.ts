@@ -2,7 +2,9 @@
  * The markdown that `plan export` writes. It is read line by line, since a markdown parser gives back how a text
  * looks and not what it was. Boxes may have been ticked, and tasks or notes added.
  */
-import { groupBy, oneLine } from "../../text/strings.js";
+
+import { groupBy } from "../../text/collections.js";
+import { oneLine } from "../../text/strings.js";
 import { fieldsByName, nameKey } from "../keys.js";
 import { quote, tidy } from "../loose.js";
 import type { Group, Relation } from "../shapes.js";

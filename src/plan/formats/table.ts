@@ -2,8 +2,8 @@
 import * as z from "zod";
 import { InputError } from "../../errors.js";
 import { sayIn } from "../../text/locale.js";
-import { parseOrUndefined } from "../../text/strings.js";
 import { findHeader, rowsUnder, TOP_ROWS } from "../../text/table.js";
+import { parseOrUndefined } from "../../text/values.js";
 import { Group, PlanNode, Relation } from "../shapes.js";
 import { badRow, type Sheet } from "./assemble.js";
 import { columnsOf, rowOf } from "./fields.js";

@@ -1,5 +1,6 @@
 import { InputError } from "../../errors.js";
-import { fold, isRecord } from "../../text/strings.js";
+import { fold } from "../../text/strings.js";
+import { isRecord } from "../../text/values.js";
 import { type Envelope, SwarmKind } from "../envelope.js";
 import { draftsIn, outsideFacts } from "./facts.js";
 import { isIssueList, issueCount, outsideFindings, severityOfList } from "./findings.js";

@@ -1,4 +1,4 @@
-import { isRecord } from "../../text/strings.js";
+import { isRecord } from "../../text/values.js";
 import { type FactClaim, serial } from "../envelope.js";
 import { ASPECT_KINDS, type Confidence, type Evidence, type FactDraft, Origin, VERSIONED_KINDS } from "../shapes.js";
 import { propertiesText } from "./properties.js";

@@ -1,5 +1,6 @@
 import { InputError } from "../../errors.js";
-import { fold, isRecord } from "../../text/strings.js";
+import { fold } from "../../text/strings.js";
+import { isRecord } from "../../text/values.js";
 import { aspectOfAgent, type FindingClaim, serial } from "../envelope.js";
 import { CATEGORIES, Origin, ReturnPhase, Severity } from "../shapes.js";
 import { cleanPath, evidenceOf, type Fields, fieldsOf, listOf, textOf } from "./values.js";

@@ -1,4 +1,4 @@
-import { isRecord } from "../../text/strings.js";
+import { isRecord } from "../../text/values.js";
 import { type Fields, fieldsOf, listOf, textOf } from "./values.js";
 
 /** An item's fields as `auth: required; attributes.email: string, unique`, so that the reduce can compare them one by one. */

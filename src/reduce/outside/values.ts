@@ -1,4 +1,4 @@
-import { isRecord } from "../../text/strings.js";
+import { isRecord } from "../../text/values.js";
 import { Confidence, type Evidence } from "../shapes.js";
 
 /** Readers for the loosely shaped values that outside agents write. */

@@ -1,5 +1,6 @@
 import type { Aggregate } from "../../reduce/result.js";
 import type { Say } from "../../text/locale.js";
+import { andMore } from "../../text/locale.js";
 import { clip, listSome } from "../../text/strings.js";
 import { tally } from "../unified-context.js";
 import { columns } from "./tree.js";
@@ -8,7 +9,7 @@ const MAX_CONFLICTS = 5;
 
 /** The map in a few lines: what is there, what disagrees, and what was not found or not read. */
 export function mapText({ facts, conflicts, open_questions }: Aggregate, say: Say): string[] {
-  const more = (n: number) => say(` and ${n} more`, ` ほか ${n} 件`);
+  const more = andMore(say);
   const ofKind = (kind: string) => facts.filter((fact) => fact.kind === kind && fact.verified);
   const named = (...kinds: string[]) =>
     listSome(

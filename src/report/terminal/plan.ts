@@ -2,8 +2,9 @@ import { linked } from "../../plan/order.js";
 import { type Blocked, readinessOf } from "../../plan/readiness.js";
 import type { Plan, PlanNode, ShownDiff, StoredDiff } from "../../plan/shapes.js";
 import { isFinished } from "../../plan/status.js";
-import { count, type Say } from "../../text/locale.js";
-import { groupBy, listSome, oneLine } from "../../text/strings.js";
+import { groupBy } from "../../text/collections.js";
+import { andMore, count, type Say } from "../../text/locale.js";
+import { listSome, oneLine } from "../../text/strings.js";
 import { diffTitle, shortId } from "../diffs.js";
 import { captionOf, relationWord } from "../preview.js";
 import { drawTree } from "./tree.js";
@@ -60,7 +61,7 @@ export function planText(plan: Plan, say: Say, { whole = true } = {}): string[] 
 }
 
 function some(ids: readonly string[], say: Say): string {
-  return listSome(ids, 6, (n) => say(` and ${n} more`, ` ほか ${n} 件`));
+  return listSome(ids, 6, andMore(say));
 }
 
 function leftOut(n: number, say: Say): string[] {

@@ -1,5 +1,6 @@
+import { groupBy } from "../../text/collections.js";
 import type { Say } from "../../text/locale.js";
-import { groupBy, oneLine } from "../../text/strings.js";
+import { oneLine } from "../../text/strings.js";
 import { columns } from "./tree.js";
 
 interface Rule {

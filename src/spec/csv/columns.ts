@@ -1,6 +1,6 @@
 /** What trackers and spreadsheets call the parts of a story. */
 import { fieldsByName, nameKey } from "../../plan/keys.js";
-import { groupBy } from "../../text/strings.js";
+import { groupBy } from "../../text/collections.js";
 import { CRITERIA_LABEL } from "../labels.js";
 import { narrow } from "../rows.js";
 

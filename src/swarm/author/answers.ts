@@ -3,7 +3,7 @@
 import { existsSync } from "node:fs";
 import { answersIn, type Choice, MAX_ANSWER } from "../../draft/answers.js";
 import type { Answer } from "../../draft/questions.js";
-import { InputError } from "../../errors.js";
+import { InputError, type Warn } from "../../errors.js";
 import { writeWhole } from "../../log/atomic.js";
 import { QUESTIONS, runOfQuestions } from "../../report/questions.js";
 import { kindOfRequest, requestKey } from "../../run/request-kinds.js";
@@ -46,7 +46,7 @@ export function checkLength({ comment = "" }: Choice, where: string): void {
 }
 
 /** Records what the person wrote in the questions file. Another run may have set it aside, or the run's copy was used. */
-export async function takeWrittenAnswers(run: Run, warn: (message: string) => void): Promise<void> {
+export async function takeWrittenAnswers(run: Run, warn: Warn): Promise<void> {
   const { work } = run;
   const own = ["runs", run.id, QUESTIONS];
   // Until the run has written its form, the one at the top is another's, though it may have lost its mark.

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
+import { attempt } from "../../errors.js";
 import { writeWhole } from "../../log/atomic.js";
-import { attempt } from "../../log/owner.js";
 import { decode } from "../../text/decode.js";
 import { maskSecrets } from "../../text/secrets.js";
 import type { Project } from "../project.js";

@@ -3,8 +3,8 @@
 import { existsSync, lstatSync, readFileSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
+import { attempt } from "../../errors.js";
 import { writeWhole } from "../../log/atomic.js";
-import { attempt } from "../../log/owner.js";
 import { pathWithin } from "../../repo/repo.js";
 import { decode } from "../../text/decode.js";
 import { realPath } from "../../text/file.js";

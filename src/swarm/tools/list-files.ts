@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { groupBy } from "../../text/strings.js";
+import { groupBy } from "../../text/collections.js";
 import { cleanPath, defineTool, filesUnder, linesWithin, listWithin, refusal } from "./tool.js";
 
 export const listFiles = defineTool(

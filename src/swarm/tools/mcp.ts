@@ -11,7 +11,8 @@ import type { McpServer } from "../../config/schema.js";
 import { messageOf } from "../../errors.js";
 import { programPath } from "../../repo/programs.js";
 import { keepSecret, maskSecrets } from "../../text/secrets.js";
-import { isRecord, oneLine } from "../../text/strings.js";
+import { oneLine } from "../../text/strings.js";
+import { isRecord } from "../../text/values.js";
 import type { OwnTool } from "./own.js";
 
 export interface McpConnection {

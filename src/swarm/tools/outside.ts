@@ -5,7 +5,7 @@ import type { Anima } from "../../org/org.js";
 import { askApproval } from "../../run/approval.js";
 import type { Run } from "../../run/run.js";
 import { maskSecrets } from "../../text/secrets.js";
-import { isRecord } from "../../text/strings.js";
+import { isRecord } from "../../text/values.js";
 import { findRole, type Role } from "../roles.js";
 import type { Scene } from "../scene.js";
 import { TOOLS } from "./index.js";

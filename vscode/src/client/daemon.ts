@@ -2,7 +2,7 @@ import { type IncomingMessage, type RequestOptions, request } from "node:http";
 import { text } from "node:stream/consumers";
 import type * as z from "zod";
 import type { Operations, OutputOf } from "../../../src/ops/table.js";
-import { isRecord } from "../../../src/text/strings.js";
+import { isRecord } from "../../../src/text/values.js";
 
 const HOST = "127.0.0.1";
 /** Four of the stream's keep-alives. A refresh of a large repository holds up every answer, so it is no shorter. */

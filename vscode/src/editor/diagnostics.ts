@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import type { Finding } from "../../../src/reduce/shapes.js";
-import { groupBy } from "../../../src/text/strings.js";
+import { groupBy } from "../../../src/text/collections.js";
 import { type Mark, marksOf, type Span } from "../client/marks.js";
 import type { Review } from "../client/project.js";
 import { throttled } from "../client/throttle.js";

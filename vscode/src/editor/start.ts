@@ -3,7 +3,7 @@ import { text } from "node:stream/consumers";
 import spawn from "cross-spawn";
 import * as vscode from "vscode";
 import { errno } from "../../../src/errors.js";
-import { isRecord, parseOrUndefined } from "../../../src/text/strings.js";
+import { isRecord, parseOrUndefined } from "../../../src/text/values.js";
 import { inert } from "../client/text.js";
 import type { Folder } from "./folder.js";
 

@@ -1,7 +1,8 @@
 import { digestOf, recallDigests, type StoredDigests, storedDigests } from "../../../repo/digests.js";
 import type { Repo } from "../../../repo/repo.js";
 import { productFiles } from "../../../repo/scope.js";
-import { parseOrUndefined, sha256 } from "../../../text/strings.js";
+import { sha256 } from "../../../text/strings.js";
+import { parseOrUndefined } from "../../../text/values.js";
 import type { Found } from "../facts.js";
 import { type Read, stillHolds } from "./reading.js";
 import { ScriptCache } from "./scripts.js";

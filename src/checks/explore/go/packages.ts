@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import type { SourceFile } from "../../../repo/cite.js";
-import { groupBy } from "../../../text/strings.js";
+import { groupBy } from "../../../text/collections.js";
 import type { Survey } from "../survey.js";
 import type { Parse } from "../syntax/parser.js";
 import { decoratorOf, literalOf } from "../syntax/read.js";

@@ -1,5 +1,5 @@
 import type { SourceFile } from "../../../repo/cite.js";
-import { groupBy } from "../../../text/strings.js";
+import { groupBy } from "../../../text/collections.js";
 import { callsIn, itemsOf, lastName } from "../syntax/read.js";
 import { type Call, type Entry, type Expr, nameOf, walk } from "../syntax/syntax.js";
 import { type GoPackages, type GoType, packageOf, tagOf } from "./packages.js";

@@ -1,4 +1,4 @@
-import { groupBy } from "../../../text/strings.js";
+import { groupBy } from "../../../text/collections.js";
 import type { Model } from "../js/tracing.js";
 import { flatten, METHODS, property, standIn, textsOf, written } from "../js/values.js";
 import { nameOf } from "../syntax/syntax.js";

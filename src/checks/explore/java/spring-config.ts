@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import type { SourceFile } from "../../../repo/cite.js";
 import type { Repo } from "../../../repo/repo.js";
-import { groupBy } from "../../../text/strings.js";
+import { groupBy } from "../../../text/collections.js";
 import { readSettings, type Setting, settingKey } from "../settings.js";
 import type { Survey } from "../survey.js";
 

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import type { SourceFile } from "../../../repo/cite.js";
-import { groupBy, sharedLength } from "../../../text/strings.js";
+import { groupBy } from "../../../text/collections.js";
+import { sharedLength } from "../../../text/strings.js";
 import { MAX_TEXT } from "../budget.js";
 import type { Survey } from "../survey.js";
 import type { Parse } from "../syntax/parser.js";

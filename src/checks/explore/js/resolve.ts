@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import * as jsonc from "jsonc-parser";
 import type { Repo } from "../../../repo/repo.js";
-import { isRecord } from "../../../text/strings.js";
+import { isRecord } from "../../../text/values.js";
 import { SCRIPT } from "../syntax/languages.js";
 
 const ENDINGS = [".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs"];

@@ -1,6 +1,7 @@
 import { parse } from "smol-toml";
 import type { SourceFile } from "../../../repo/cite.js";
-import { groupBy, isRecord } from "../../../text/strings.js";
+import { groupBy } from "../../../text/collections.js";
+import { isRecord } from "../../../text/values.js";
 import type { Dependency } from "./manifest.js";
 
 /** A TOML file's values, and the lines that its parser does not keep. */

@@ -3,7 +3,7 @@ import { InputError } from "../../../errors.js";
 import type { Evidence } from "../../../reduce/shapes.js";
 import { cite, type SourceFile } from "../../../repo/cite.js";
 import type { Repo } from "../../../repo/repo.js";
-import { isRecord } from "../../../text/strings.js";
+import { isRecord } from "../../../text/values.js";
 import { parseData } from "../../../text/yaml.js";
 import { lineFinder } from "../lines.js";
 import type { Survey } from "../survey.js";

@@ -1,6 +1,6 @@
 import type { Evidence } from "../../../reduce/shapes.js";
+import { groupBy } from "../../../text/collections.js";
 import type { Say } from "../../../text/locale.js";
-import { groupBy } from "../../../text/strings.js";
 import type { Found } from "../facts.js";
 import { askPaths, askPrefixes, page } from "../routes.js";
 import type { Expr } from "../syntax/syntax.js";

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import type { SourceFile } from "../../../repo/cite.js";
-import { groupBy } from "../../../text/strings.js";
+import { groupBy } from "../../../text/collections.js";
 import type { Parse } from "../syntax/parser.js";
 import { classesIn, lastName } from "../syntax/read.js";
 import { type Class, nameOf, OTHER } from "../syntax/syntax.js";

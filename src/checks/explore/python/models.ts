@@ -1,6 +1,6 @@
 import type { Evidence } from "../../../reduce/shapes.js";
 import { cite } from "../../../repo/cite.js";
-import { uniqueBy } from "../../../text/strings.js";
+import { uniqueBy } from "../../../text/collections.js";
 import { type Check, type Entity, entityFacts, type Field, type Relation, stateFact } from "../entities.js";
 import type { Found } from "../facts.js";
 import { keyOf, lastName, literalOf, optionOf } from "../syntax/read.js";

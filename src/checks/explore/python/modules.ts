@@ -1,5 +1,6 @@
 import { posix } from "node:path";
-import { groupBy, sharedLength } from "../../../text/strings.js";
+import { groupBy } from "../../../text/collections.js";
+import { sharedLength } from "../../../text/strings.js";
 import type { Expr } from "../syntax/syntax.js";
 
 /** A project may well have a `django.py` or a `flask/` folder of its own, which is not what it imports by that name. */

@@ -1,5 +1,5 @@
 import type { SourceFile } from "../../../repo/cite.js";
-import { groupBy } from "../../../text/strings.js";
+import { groupBy } from "../../../text/collections.js";
 import type { Parse } from "../syntax/parser.js";
 import { literalOf } from "../syntax/read.js";
 import { type Class, type Expr, nameOf } from "../syntax/syntax.js";

@@ -1,7 +1,8 @@
 import type { FactDraft } from "../../../reduce/shapes.js";
 import { cite, type SourceFile } from "../../../repo/cite.js";
+import { groupBy } from "../../../text/collections.js";
 import type { Say } from "../../../text/locale.js";
-import { byText, groupBy } from "../../../text/strings.js";
+import { byText } from "../../../text/strings.js";
 import { textsOf } from "../conventions/constants.js";
 import { pascalCase, plural, singular, snakeCase } from "../conventions/inflect.js";
 import type { Table, Tables } from "../conventions/tables.js";

@@ -1,7 +1,8 @@
 import type { Evidence, FactDraft } from "../../../reduce/shapes.js";
 import { cite, type SourceFile } from "../../../repo/cite.js";
 import { folderOf } from "../../../repo/paths.js";
-import { clip, uniqueBy } from "../../../text/strings.js";
+import { uniqueBy } from "../../../text/collections.js";
+import { clip } from "../../../text/strings.js";
 import { type Found, fact } from "../facts.js";
 import { CODE_LINE, citeFirst } from "../lines.js";
 import { jsonEntries } from "../manifests/json.js";

@@ -1,7 +1,8 @@
 import type { FactDraft } from "../../../reduce/shapes.js";
 import { cite, type SourceFile } from "../../../repo/cite.js";
+import { groupBy, uniqueBy } from "../../../text/collections.js";
 import type { Say } from "../../../text/locale.js";
-import { byText, groupBy, uniqueBy } from "../../../text/strings.js";
+import { byText } from "../../../text/strings.js";
 import { optionsOf, textsOf } from "../conventions/constants.js";
 import { plural, snakeCase } from "../conventions/inflect.js";
 import type { Table, Tables } from "../conventions/tables.js";

@@ -1,6 +1,6 @@
 import type { Evidence } from "../../../reduce/shapes.js";
 import type { SourceFile } from "../../../repo/cite.js";
-import { uniqueBy } from "../../../text/strings.js";
+import { uniqueBy } from "../../../text/collections.js";
 import { type Found, fact } from "../facts.js";
 import { citeWords, isComment } from "../lines.js";
 import { prismaBlocks } from "../prisma.js";

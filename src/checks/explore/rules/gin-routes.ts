@@ -1,5 +1,5 @@
 import type { SourceFile } from "../../../repo/cite.js";
-import { groupBy } from "../../../text/strings.js";
+import { groupBy } from "../../../text/collections.js";
 import { finishes } from "../budget.js";
 import type { Found } from "../facts.js";
 import { GIN, GinModel, isHandler } from "../go/gin.js";

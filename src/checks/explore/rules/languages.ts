@@ -1,6 +1,6 @@
 import { languageOf } from "../../../repo/scope.js";
+import { groupBy } from "../../../text/collections.js";
 import { count } from "../../../text/locale.js";
-import { groupBy } from "../../../text/strings.js";
 import { type Found, fact } from "../facts.js";
 import { CODE_LINE, citeFirst } from "../lines.js";
 import type { Survey } from "../survey.js";

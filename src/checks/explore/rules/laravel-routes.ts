@@ -1,4 +1,4 @@
-import { groupBy } from "../../../text/strings.js";
+import { groupBy } from "../../../text/collections.js";
 import { RouteList } from "../conventions/route-list.js";
 import type { Found } from "../facts.js";
 import { LaravelApp, rootFinder } from "../php/app.js";

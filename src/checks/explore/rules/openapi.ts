@@ -1,6 +1,7 @@
 import type { Evidence, FactDraft } from "../../../reduce/shapes.js";
+import { uniqueBy } from "../../../text/collections.js";
 import { count, type Say } from "../../../text/locale.js";
-import { listSome, uniqueBy } from "../../../text/strings.js";
+import { listSome } from "../../../text/strings.js";
 import { type Found, fact, mergeFacts } from "../facts.js";
 import { type Document, documents, type Operation } from "../openapi/read.js";
 import { endpoint, routePath } from "../routes.js";

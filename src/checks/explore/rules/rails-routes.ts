@@ -1,5 +1,5 @@
 import type { SourceFile } from "../../../repo/cite.js";
-import { groupBy } from "../../../text/strings.js";
+import { groupBy } from "../../../text/collections.js";
 import { type Constants, textsOf } from "../conventions/constants.js";
 import { snakeCase } from "../conventions/inflect.js";
 import { RouteList } from "../conventions/route-list.js";

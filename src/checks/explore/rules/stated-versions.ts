@@ -2,7 +2,7 @@ import type { Confidence, FactDraft } from "../../../reduce/shapes.js";
 import { rangeOf, rangesMeet } from "../../../reduce/versions.js";
 import { cite } from "../../../repo/cite.js";
 import { folderOf } from "../../../repo/paths.js";
-import { groupBy, uniqueBy } from "../../../text/strings.js";
+import { groupBy, uniqueBy } from "../../../text/collections.js";
 import { type Found, fact } from "../facts.js";
 import { mentions } from "../stated/readme.js";
 import { imaged, pinned, type Statement } from "../stated/runtimes.js";

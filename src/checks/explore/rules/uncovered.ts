@@ -1,5 +1,5 @@
 import { languageOf } from "../../../repo/scope.js";
-import { groupBy } from "../../../text/strings.js";
+import { groupBy } from "../../../text/collections.js";
 import { type Found, fact } from "../facts.js";
 import { type Covered, ENTITIES, LANGUAGES, PAGES, ROUTES } from "../known/frameworks.js";
 import { namedIn } from "../known.js";

@@ -1,6 +1,6 @@
 import type { Evidence } from "../../../reduce/shapes.js";
 import type { SourceFile } from "../../../repo/cite.js";
-import { groupBy } from "../../../text/strings.js";
+import { groupBy } from "../../../text/collections.js";
 import type { Found } from "../facts.js";
 import { askPaths, askPrefixes, endpoint, type Place } from "../routes.js";
 import type { Survey } from "../survey.js";

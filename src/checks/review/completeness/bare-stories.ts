@@ -6,7 +6,8 @@ import { ASIDE, isCriteriaLabel, isLabel } from "../../../spec/labels.js";
 import { isReport } from "../../../spec/reports.js";
 import { isItem, type Row } from "../../../spec/rows.js";
 import { stepOf } from "../../../spec/steps.js";
-import { fold, groupBy } from "../../../text/strings.js";
+import { groupBy } from "../../../text/collections.js";
+import { fold } from "../../../text/strings.js";
 import { isShelved } from "../shelved.js";
 
 /** Labels that do the work of "Acceptance Criteria". */

@@ -2,6 +2,7 @@ import { cite } from "../../../repo/cite.js";
 import type { Document, Story } from "../../../spec/document.js";
 import { GHERKIN, OWN_FORMAT } from "../../../spec/format.js";
 import type { Say } from "../../../text/locale.js";
+import { andMore } from "../../../text/locale.js";
 import { listSome } from "../../../text/strings.js";
 import { nameOf, type Remark, type ReviewRule, subjectOf } from "../rule.js";
 import { isKnownLanguage } from "../words.js";
@@ -126,7 +127,7 @@ function hasFailureCase(story: Story, { file, format, language }: Document): boo
 /** One remark for a document that often describes only success, in place of one for each story. */
 function habit({ file, stories }: Document, lacking: readonly Story[], say: Say): Remark {
   const names = lacking.map((story) => story.id ?? nameOf(story, say));
-  const listed = listSome(names, 5, (n) => say(` and ${n} more`, ` ほか ${n} 件`));
+  const listed = listSome(names, 5, andMore(say));
   return {
     severity: "P2",
     category: "missing",

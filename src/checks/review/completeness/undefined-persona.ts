@@ -4,7 +4,8 @@ import type { Story } from "../../../spec/document.js";
 import { OWN_FORMAT } from "../../../spec/format.js";
 import { idKey } from "../../../spec/ids.js";
 import { isWholeDocument, PERSONA_ID, type Persona, personasOf } from "../../../spec/outline.js";
-import { fold, groupBy } from "../../../text/strings.js";
+import { groupBy } from "../../../text/collections.js";
+import { fold } from "../../../text/strings.js";
 import { nameOf, type ReviewRule } from "../rule.js";
 
 const PERSONAS = "## Personas\n- P-001: Member\n\n## US-001: Renew a loan\n";

@@ -1,7 +1,7 @@
 import { cite } from "../../../repo/cite.js";
 import { statementsOf } from "../../../spec/document.js";
 import { narrow } from "../../../spec/rows.js";
-import { groupBy } from "../../../text/strings.js";
+import { groupBy } from "../../../text/collections.js";
 import type { ReviewRule } from "../rule.js";
 
 const ID = /^(US|FR|NFR|SC|REQ)([-_ ]?)(\d{1,6})$/i;

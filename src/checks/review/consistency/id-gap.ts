@@ -1,5 +1,6 @@
 import { cite } from "../../../repo/cite.js";
 import { OWN_FORMAT } from "../../../spec/format.js";
+import { andMore } from "../../../text/locale.js";
 import { listSome } from "../../../text/strings.js";
 import { type ReviewRule, subjectOf } from "../rule.js";
 
@@ -45,7 +46,7 @@ export const idGap: ReviewRule = {
       const numbers = listSome(
         gaps.flatMap(({ absent }) => absent.map(String)),
         10,
-        (n) => say(` and ${n} more`, ` ほか ${n} 件`),
+        andMore(say),
       );
       yield {
         severity: format === OWN_FORMAT ? "P1" : "P2",

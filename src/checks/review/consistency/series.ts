@@ -1,7 +1,7 @@
 import { featureOf } from "../../../reduce/feature.js";
 import { type Document, statementsOf } from "../../../spec/document.js";
 import { idKey } from "../../../spec/ids.js";
-import { groupBy } from "../../../text/strings.js";
+import { groupBy } from "../../../text/collections.js";
 
 /** An id less its last number: `Story 2.3` and `Story 2.4` are of one series. */
 export function seriesOf(id: string): string {

@@ -3,7 +3,8 @@ import { cite } from "../../../repo/cite.js";
 import { clausesOf } from "../../../spec/clauses.js";
 import { type Document, statementsOf } from "../../../spec/document.js";
 import { GHERKIN, OWN_FORMAT } from "../../../spec/format.js";
-import { allMatches, fold, groupBy, uniqueBy } from "../../../text/strings.js";
+import { groupBy, uniqueBy } from "../../../text/collections.js";
+import { allMatches, fold } from "../../../text/strings.js";
 import type { ReviewRule } from "../rule.js";
 import { ownWords } from "../words.js";
 

@@ -1,7 +1,9 @@
 import { distance } from "fastest-levenshtein";
 import type { Fact } from "../../../reduce/shapes.js";
+import { groupBy, uniqueBy } from "../../../text/collections.js";
 import type { Say } from "../../../text/locale.js";
-import { groupBy, listSome, uniqueBy } from "../../../text/strings.js";
+import { andMore } from "../../../text/locale.js";
+import { listSome } from "../../../text/strings.js";
 import type { Remark, Words } from "../rule.js";
 import { type Claim, citeClaim } from "./claims.js";
 import { isOpen } from "./open.js";
@@ -60,7 +62,7 @@ export function absenceRemarks(all: readonly Absence[], known: readonly Fact[], 
   const listed = listSome(
     planned.map(([{ name }]) => name),
     8,
-    (n) => say(` and ${n} more`, ` ほか ${n} 件`),
+    andMore(say),
   );
   return [
     ...remarks,

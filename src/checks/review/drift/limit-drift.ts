@@ -1,6 +1,6 @@
 import type { Fact } from "../../../reduce/shapes.js";
 import { narrow } from "../../../spec/rows.js";
-import { groupBy } from "../../../text/strings.js";
+import { groupBy } from "../../../text/collections.js";
 import type { ReviewRule } from "../rule.js";
 import { type Claim, citeClaim, claimsOf, factsOf } from "./claims.js";
 import { wordsOf } from "./names.js";

@@ -1,6 +1,6 @@
 import { wishOf } from "../../../spec/clauses.js";
 import { OWN_FORMAT } from "../../../spec/format.js";
-import { groupBy } from "../../../text/strings.js";
+import { groupBy } from "../../../text/collections.js";
 import { nameOf, type ReviewRule, subjectOf } from "../rule.js";
 import { citeTelling, isHeldToForm, type Told, tellingsOf } from "./told.js";
 

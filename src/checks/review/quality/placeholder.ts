@@ -3,8 +3,9 @@ import { type Document, type Prose, statementsOf } from "../../../spec/document.
 import { OWN_FORMAT } from "../../../spec/format.js";
 import { headingsAbove } from "../../../spec/rows.js";
 import { stepOf } from "../../../spec/steps.js";
+import { uniqueBy } from "../../../text/collections.js";
 import { count, type Say } from "../../../text/locale.js";
-import { clip, uniqueBy } from "../../../text/strings.js";
+import { clip } from "../../../text/strings.js";
 import type { Remark, ReviewRule } from "../rule.js";
 import { shortAmong } from "../short.js";
 import { hasOwnTemplates, type Marker, markerIn } from "./markers.js";

@@ -1,8 +1,9 @@
 import { cite, type SourceFile } from "../../../repo/cite.js";
 import type { Document, Prose, Statement, Story } from "../../../spec/document.js";
 import { GHERKIN, OWN_FORMAT } from "../../../spec/format.js";
+import { groupBy, uniqueBy } from "../../../text/collections.js";
 import type { Say } from "../../../text/locale.js";
-import { byText, groupBy, uniqueBy } from "../../../text/strings.js";
+import { byText } from "../../../text/strings.js";
 import { nameOf, type Remark, type ReviewRule, subjectOf } from "../rule.js";
 import { spelledOutIn } from "./spelled-out.js";
 import { advice, type VagueUse, vagueUses } from "./vague-uses.js";

@@ -19,7 +19,7 @@ export function whole(path: string, event: LogEvent): LogEvent {
   }
 }
 
-/** A run's state, and where each of its events lies. It reads only what is new, and as leniently as `surveyRun`. */
+/** A run's state, and where each of its events lies. It reads only what is new, and as leniently as `inspectRun`. */
 export class RunIndex {
   readonly state = runFold.initial();
   readonly graph = new CausalGraph();

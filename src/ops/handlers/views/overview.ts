@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import type * as z from "zod";
-import { attempt } from "../../../log/owner.js";
+import { attempt } from "../../../errors.js";
 import { presenceOf } from "../../../run/presence.js";
 import type { Invocation } from "../../../swarm/project.js";
 import type { Overview } from "../../view-shapes.js";

@@ -4,7 +4,7 @@ import { readinessOf } from "../../../plan/readiness.js";
 import type { Plan, PlanNode } from "../../../plan/shapes.js";
 import { isFinished } from "../../../plan/status.js";
 import type { Invocation } from "../../../swarm/project.js";
-import { groupBy } from "../../../text/strings.js";
+import { groupBy } from "../../../text/collections.js";
 import type { PlanTree } from "../../view-shapes.js";
 import { keptPlan } from "./kept.js";
 import { type Paging, pageOf } from "./paging.js";

@@ -1,5 +1,5 @@
+import { attempt } from "../../../errors.js";
 import type { LogEvent } from "../../../log/event.js";
-import { attempt } from "../../../log/owner.js";
 import { text } from "../../../run/state.js";
 import type { Pulse } from "../../view-shapes.js";
 import type { Shelf } from "../served/shelf.js";

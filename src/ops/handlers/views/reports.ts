@@ -1,8 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type * as z from "zod";
-import { InputError } from "../../../errors.js";
-import { attempt } from "../../../log/owner.js";
+import { attempt, InputError } from "../../../errors.js";
 import type { Work } from "../../../run/work.js";
 import { type Invocation, openWork } from "../../../swarm/project.js";
 import { MB, readText } from "../../../text/file.js";

@@ -2,7 +2,7 @@ import type * as z from "zod";
 import { lineOf } from "../../../org/org.js";
 import { totalOf } from "../../../run/ledger.js";
 import type { Invocation } from "../../../swarm/project.js";
-import { groupBy } from "../../../text/strings.js";
+import { groupBy } from "../../../text/collections.js";
 import type { AnimaView, TeamView } from "../../view-shapes.js";
 import { isPackaged } from "../chart-file.js";
 import type { Card } from "../served/shelf.js";

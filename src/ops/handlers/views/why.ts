@@ -6,7 +6,7 @@ import type { Verification } from "../../../log/read.js";
 import type { StoryNode } from "../../../report/why.js";
 import type { Named } from "../../../run/named.js";
 import type { Invocation } from "../../../swarm/project.js";
-import { groupBy } from "../../../text/strings.js";
+import { groupBy } from "../../../text/collections.js";
 import type { WhyGraph } from "../../view-shapes.js";
 import { Recent } from "../served/recent.js";
 import { type Shelf, shelfOf } from "../served/shelf.js";

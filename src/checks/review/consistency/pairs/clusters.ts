@@ -1,5 +1,6 @@
 import type { Severity } from "../../../../reduce/shapes.js";
-import { byText, groupBy } from "../../../../text/strings.js";
+import { groupBy } from "../../../../text/collections.js";
+import { byText } from "../../../../text/strings.js";
 import type { Relation } from "./near.js";
 import type { Saying } from "./sayings.js";
 

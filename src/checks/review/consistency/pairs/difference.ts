@@ -1,4 +1,4 @@
-import { groupBy } from "../../../../text/strings.js";
+import { groupBy } from "../../../../text/collections.js";
 import { GRAMMAR } from "./lexicon.js";
 import { compareQuantities } from "./quantity.js";
 import { isContent } from "./sayings.js";

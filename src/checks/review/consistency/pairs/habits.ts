@@ -1,4 +1,4 @@
-import { groupBy } from "../../../../text/strings.js";
+import { groupBy } from "../../../../text/collections.js";
 import { clustersOf, type Link } from "./clusters.js";
 
 /** Drops the links that only the whole shows to be no fault of their own. */

@@ -1,6 +1,7 @@
 import type { Document } from "../../../../spec/document.js";
+import { groupBy, uniqueBy } from "../../../../text/collections.js";
 import { remembered } from "../../../../text/remembered.js";
-import { fold, groupBy, uniqueBy } from "../../../../text/strings.js";
+import { fold } from "../../../../text/strings.js";
 import type { Link } from "./clusters.js";
 import { CLOSE, gradeOf } from "./grade.js";
 import { withoutHabits } from "./habits.js";

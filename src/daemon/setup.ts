@@ -5,7 +5,7 @@ import { Team } from "../swarm/team.js";
 import { type CronJob, type Heartbeat, schedulesOf } from "./schedules.js";
 
 /** A config that has passed every check, and what follows from it. */
-export interface Standing {
+export interface Setup {
   readonly project: Project;
   readonly team: Team;
   readonly crons: readonly CronJob[];
@@ -14,7 +14,7 @@ export interface Standing {
   readonly wakeable: ReadonlySet<string>;
 }
 
-export function loadStanding(invocation: Invocation): Standing {
+export function loadSetup(invocation: Invocation): Setup {
   const project = openProject(invocation);
   const team = new Team(project);
   checkRoles(project, team);

@@ -1,4 +1,4 @@
-import { Fault } from "../errors.js";
+import { Fault, type Warn } from "../errors.js";
 import type { LogEvent } from "../log/event.js";
 import { holderOf } from "../log/lock.js";
 import { lastEvents, readEvents } from "../log/read.js";
@@ -9,7 +9,7 @@ import type { Work } from "./work.js";
 /** The `driver` of a run that a client does itself, and only reports. It holds no lock. */
 export const CLIENT = "client";
 
-export interface Surveyed {
+export interface Inspected {
   readonly id: string;
   readonly state: RunState;
   /** A run that has not ended is `running` only while its driver lives. */
@@ -17,21 +17,19 @@ export interface Surveyed {
 }
 
 /** How a run began and how it stands, without its tasks, requests or spend. */
-export interface Outline extends Omit<Surveyed, "state"> {
+export interface Outline extends Omit<Inspected, "state"> {
   readonly state: Pick<RunState, "status" | "started" | "result">;
 }
-
-type Warn = (message: string) => void;
 
 /** A result, and an end that names 30,000 tasks. */
 const TAIL_BYTES = [64 * 1024, 1024 * 1024];
 
 /** Looks at a run without checking its chain or loading its large payloads, so that even a damaged one can be listed. */
-export function surveyRun(work: Work, id: string, warn: Warn): Surveyed {
-  return survey(work, id, warn, readEvents);
+export function inspectRun(work: Work, id: string, warn: Warn): Inspected {
+  return inspect(work, id, warn, readEvents);
 }
 
-function survey(work: Work, id: string, warn: Warn, read: (log: string, warn: Warn) => Iterable<LogEvent>): Surveyed {
+function inspect(work: Work, id: string, warn: Warn, read: (log: string, warn: Warn) => Iterable<LogEvent>): Inspected {
   // Asked first: a driver that ends meanwhile has logged how.
   const isDriven = holderOf(driverLock(work, id)) !== undefined;
   const state = runFold.initial();
@@ -54,12 +52,12 @@ function survey(work: Work, id: string, warn: Warn, read: (log: string, warn: Wa
   };
 }
 
-export function surveyRuns(work: Work, warn: Warn): Surveyed[] {
-  return work.runIds().map((id) => surveyRun(work, id, warn));
+export function inspectRuns(work: Work, warn: Warn): Inspected[] {
+  return work.runIds().map((id) => inspectRun(work, id, warn));
 }
 
 export function outlineRuns(work: Work, warn: Warn): Outline[] {
-  return work.runIds().map((id) => survey(work, id, warn, bothEnds));
+  return work.runIds().map((id) => inspect(work, id, warn, bothEnds));
 }
 
 /** Nothing between a run's start and its last result bears on how it stands. A run without one is read whole. */
