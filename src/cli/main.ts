@@ -1,5 +1,5 @@
 import { CommanderError } from "commander";
-import { EXIT, Fault, InputError, messageOf } from "../errors.js";
+import { EXIT, Fault, messageOf } from "../errors.js";
 import { print, tolerateClosedPipes } from "./output.js";
 import { buildProgram } from "./program.js";
 
@@ -10,9 +10,9 @@ buildProgram()
     process.exitCode = await explain(error);
   });
 
-async function explain(thrown: unknown): Promise<number> {
-  if (thrown instanceof CommanderError && thrown.exitCode === 0) return EXIT.ok;
-  const error = thrown instanceof CommanderError ? usageError(thrown) : thrown;
+async function explain(error: unknown): Promise<number> {
+  // Help or the version was printed.
+  if (error instanceof CommanderError) return EXIT.ok;
   const { maskSecrets } = await import("../text/secrets.js");
   const { code, message, exitCode } =
     error instanceof Fault
@@ -30,10 +30,4 @@ async function explain(thrown: unknown): Promise<number> {
   ]);
   if (process.env.ANIMAWORKS_DEBUG && error instanceof Error) print(process.stderr, [maskSecrets(error.stack ?? "")]);
   return exitCode;
-}
-
-function usageError({ code, message }: CommanderError): InputError {
-  const cause =
-    code === "commander.help" ? "Name a command." : message.replace(/^error: /, "").replace(/(?<=['\w])$/, ".");
-  return new InputError("usage", `${cause} See \`animaworks --help\`.`);
 }

@@ -1,5 +1,6 @@
-import { Option, Command as Parser } from "commander";
+import { type CommanderError, Option, Command as Parser } from "commander";
 import { VERSION } from "../config/packaged.js";
+import { InputError } from "../errors.js";
 import type { Command, Examples, Input } from "./commands/command.js";
 import { daemonCommands } from "./commands/daemon.js";
 import { jobCommands } from "./commands/jobs.js";
@@ -42,31 +43,45 @@ export function buildProgram(): Parser {
     .configureHelp({ showGlobalOptions: true })
     .addHelpText("after", () => examplesText(EXAMPLES))
     .configureOutput({ outputError: () => {} })
-    .exitOverride();
+    .exitOverride(refusalOf("animaworks"));
   program.on("option:model", (name) =>
     program.setOptionValue("everyModel", [...(program.opts().everyModel ?? []), name]),
   );
   for (const [heading, commands] of Object.entries(COMMANDS)) {
     program.commandsGroup(`${heading}:`);
-    for (const command of commands) add(program, command);
+    for (const command of commands) add(program, "animaworks", command);
   }
   return program;
 }
 
 function add(
   parent: Parser,
+  typed: string,
   { usage, about, options = [], fields, examples, action, subcommands = [] }: Command,
 ): void {
   const parser = parent
     .command(usage)
     .description(about)
     .addHelpText("after", () => examplesText(examples));
+  const name = `${typed} ${parser.name()}`;
+  parser.exitOverride(refusalOf(name));
   for (const option of options) parser.addOption(option);
-  for (const command of subcommands) add(parser, command);
+  for (const command of subcommands) add(parser, name, command);
   if (!action) return;
   parser.action(async () => {
     process.exitCode = await action(inputOf(parser, fields), parser.optsWithGlobals());
   });
+}
+
+/** A mistake on the command line points to the help of the command that it was made in. */
+function refusalOf(name: string) {
+  return (error: CommanderError): never => {
+    const { code, message, exitCode } = error;
+    if (exitCode === 0) throw error;
+    const cause =
+      code === "commander.help" ? "Name a command." : message.replace(/^error: /, "").replace(/(?<=['\w])$/, ".");
+    throw new InputError("usage", `${cause} See \`${name} --help\`.`);
+  };
 }
 
 function inputOf(parser: Parser, fields: Command["fields"] = {}): Input {

@@ -114,6 +114,13 @@ export class Budget implements Purse {
   }
 }
 
+/** Reads the refusals above back from a pause, which holds only words. One about a share names no unit, so either may be short. */
+export function spentCaps(message: string): (keyof Amount)[] {
+  if (!message.includes("resume --budget")) return [];
+  const [usd, tokens] = [message.includes("budget of $"), /budget of [\d.]+ tokens/.test(message)];
+  return usd === tokens ? ["usd", "tokens"] : [usd ? "usd" : "tokens"];
+}
+
 export function sum(a: Amount, b: Amount): Amount {
   return { tokens: a.tokens + b.tokens, usd: a.usd + b.usd };
 }

@@ -136,6 +136,11 @@ function mergedOf(
   };
 }
 
+/** Whether a warning is one that `didNotFinish` worded. */
+export function isUnfinished(warning: string): boolean {
+  return /did not finish: |は完了していません: /.test(warning);
+}
+
 export function didNotFinish(who: string, cause: string, say: Say): string {
   return say(`${who} did not finish: ${cause}`, `${who} は完了していません: ${cause}`);
 }

@@ -6,6 +6,10 @@ import { bullets, code, text } from "./markdown.js";
 
 const MAX_PLACES = 6;
 const QUOTED = /"[^"]{0,300}"|「[^」]{0,300}」/g;
+/** Quoted words that follow an id, which names the story without them. */
+const TITLE = /(?<=(?:[A-Z]{2}-|Requirement |Story )[\d.-]{0,20}\d)(?: "[^"]{0,300}"|「[^」]{0,300}」)/g;
+/** Every story's title starts so, and a cut one would hold nothing else. */
+const STORY_OPENING = /(")As an? [^",]{1,40}, I (?:want|need) (?:to )?(?=[^"]{12})/g;
 
 /** A finding, or a claim on its reviewer's own page. */
 export type Shown = Omit<Finding, "fingerprint" | "sources"> & Partial<Pick<Finding, "fingerprint" | "sources">>;
@@ -66,9 +70,12 @@ export function headline({ description }: Pick<Finding, "description">, max = 11
 
 export function abridged(sentence: string, max: number): string {
   if (sentence.length <= max) return sentence;
-  const shortened = (length: number) =>
-    sentence.replace(QUOTED, (all) => (all.length > length + 6 ? `${clip(all, length + 1)}${all.at(-1)}` : all));
-  return [40, 24].map(shortened).find((it) => it.length <= max) ?? clip(shortened(18), max * 2);
+  const cut = (text: string, length: number) =>
+    text.replace(QUOTED, (all) => (all.length > length + 6 ? `${clip(all, length + 1)}${all.at(-1)}` : all));
+  const titled = sentence.replace(STORY_OPENING, "$1…");
+  const untitled = sentence.replace(TITLE, "");
+  const tries = [titled, cut(titled, 40), untitled, cut(untitled, 40), cut(untitled, 24)];
+  return tries.find((it) => it.length <= max) ?? clip(cut(untitled, 40), max * 2);
 }
 
 /** The part of the cited line around the words that the description quotes, or else its start. */

@@ -68,7 +68,7 @@ export function featureRows(features: readonly FeatureVerdict[], max: number, sa
   return {
     head: [say("Feature", "機能"), "P0", "P1", "P2", say("Verdict", "判定")],
     rows: worstFirst.slice(0, max).map((it) => ({
-      name: it.feature ?? say("(code, or no place)", "（コード・場所なし）"),
+      name: it.feature ?? say("(outside the requirements)", "（要件文書の外）"),
       counts: [it.p0_count, it.p1_count, it.p2_count].map(String),
       verdict: it.result.toUpperCase(),
     })),

@@ -150,6 +150,15 @@ describe("an answer", () => {
     expect((await op("resume")).warnings).toEqual([]);
   });
 
+  it("is logged without a secret that was written in the file", async () => {
+    const { root, op, form, result } = await asking();
+    const token = `ghp_${"a1B2c3D4e5F6".repeat(3)}`;
+    write(root, { [FORM]: form.replace("Answer:", `Answer: use ${token}`) });
+    await op("answer");
+    const log = readFileSync(join(root, ".work/runs", result.run_id, "events.jsonl"), "utf8");
+    expect([log.includes("use [masked]"), log.includes(token)]).toEqual([true, false]);
+  });
+
   it("may be an approval, which takes the recommendation, or a rejection, which leaves it open in the draft", async () => {
     const { root, op, result } = await asking();
     await op("approve", { ids: [result.requests[0].id] });

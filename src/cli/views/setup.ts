@@ -14,6 +14,9 @@ export const init = view(setupOperations.init, {
     ...(kept.length > 0
       ? [`Kept ${kept.length > 5 ? count(kept.length, "file") : kept.join(", ")}, which existed already.`]
       : []),
+    ...written.flatMap((path) =>
+      path.endsWith("user-stories.md") ? `Write a first story in ${path}: with none, a run is blocked.` : [],
+    ),
     "Next: `animaworks org` draws the team, and `animaworks run` sets it to work.",
   ],
 });

@@ -1,6 +1,7 @@
 import type * as z from "zod";
 import type { StoredDiff } from "../../plan/shapes.js";
 import type { Aggregate } from "../../reduce/result.js";
+import { isUnfinished } from "../../reduce/settle.js";
 import type { Usage } from "../../run/ledger.js";
 import { count, type Say } from "../../text/locale.js";
 import { clip, oneLine } from "../../text/strings.js";
@@ -28,10 +29,7 @@ export function resultText(result: Summed, say: Say): string[] {
   const verdict = gate
     ? `${decisionOf(gate, say)}  (${gate.p0_count} P0, ${gate.p1_count} P1, ${gate.p2_count} P2)`
     : { blocked: "BLOCKED", needs_input: "", ok: say("DONE", "完了") }[result.status];
-  const notes = [
-    ...blockers,
-    ...result.warnings.filter((it) => !blockers.includes(it) && /did not finish|完了していません/.test(it)),
-  ];
+  const notes = [...blockers, ...result.warnings.filter((it) => !blockers.includes(it) && isUnfinished(it))];
   // With no requirement to judge, the map is what a run has to show.
   const leadsWithMap = result.command === "run" && gate?.result === "blocked" && result.findings.length === 0;
   const map = result.facts.length > 0 && (leadsWithMap || result.command === "explore") ? mapText(result, say) : [];

@@ -31,7 +31,7 @@ export function reviewText(result: Aggregate & { readonly baseline?: BaselineUpd
     featureLines(features, say),
     [
       ...(since ? [oneLine(sinceLine(since, say))] : []),
-      ...(changes && (changes.last_run || findings.length > 0) ? [changesLine(changes, say)] : []),
+      ...(changes && changes.new + changes.fixed + changes.unchanged > 0 ? [changesLine(changes, say)] : []),
       ...uncountedLine(findings, say),
       ...(baseline ? [oneLine(baselineLine(baseline, say))] : []),
       ...(first && changes ? [howToAccept(first.id, !since, say)] : []),

@@ -63,7 +63,7 @@ export async function takeWrittenAnswers(run: Run, warn: Warn): Promise<void> {
     const file = readText(path, shown, MB);
     if ((runOfQuestions(file) ?? (name[0] === QUESTIONS && run.id)) !== run.id) continue;
     const questions = questionsIn(run.state);
-    const answers = answersIn(file, new Map(questions.map(([id, { options }]) => [id, options ?? []])));
+    const answers = answersIn(maskSecrets(file), new Map(questions.map(([id, { options }]) => [id, options ?? []])));
     for (const [id, choice] of answers) checkLength(choice, `${shown}: the answer to ${id}`);
     for (const [id, request] of questions) {
       const [choice, { decision }] = [answers.get(id), request];

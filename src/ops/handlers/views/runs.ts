@@ -1,5 +1,6 @@
 import * as z from "zod";
 import type { LogEvent } from "../../../log/event.js";
+import { spentCaps } from "../../../model/budget.js";
 import { summaryOf } from "../../../report/events.js";
 import { TaskAnswer } from "../../../report/task.js";
 import { totalOf } from "../../../run/ledger.js";
@@ -89,13 +90,6 @@ export function runTimeline(invocation: Invocation, input: { run: string } & Pag
     lanes: pageOf(animas, input, laneOf),
     answer: card.command === "ask" || card.command === "chat" ? answerIn(index) : null,
   };
-}
-
-/** A pause records its cause only in words. Those about a share of the budget name no unit, so either may be short. */
-function spentCaps(message: string): ("usd" | "tokens")[] {
-  if (!message.includes("resume --budget")) return [];
-  const [usd, tokens] = [message.includes("budget of $"), /budget of [\d.]+ tokens/.test(message)];
-  return usd === tokens ? ["usd", "tokens"] : [usd ? "usd" : "tokens"];
 }
 
 const WORST_FIRST: readonly Bar["state"][] = ["failed", "blocked", "working", "completed"];
