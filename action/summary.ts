@@ -1,5 +1,5 @@
 import { blocks, bullets, code, text, uriOf } from "../src/report/markdown.js";
-import type { Say } from "../src/text/locale.js";
+import { andMore, type Say } from "../src/text/locale.js";
 import { listSome } from "../src/text/strings.js";
 import type { Inputs } from "./inputs.js";
 import type { Judgement } from "./judge.js";
@@ -52,7 +52,7 @@ export function notesOf({ setAside, removed, fewer, commits, prefix, say }: Judg
 }
 
 function some(items: readonly string[], say: Say): string {
-  return listSome(items, 20, (n) => say(` and ${n} more`, ` ほか ${n} 件`));
+  return listSome(items, 20, andMore(say));
 }
 
 /** The report under the action's own verdict, with its links led to the commit that was judged. */

@@ -15,4 +15,6 @@ export interface Flags {
   readonly follow?: boolean;
   readonly all?: boolean;
   readonly dryRun?: boolean;
+  readonly pattern?: readonly string[];
+  readonly word?: readonly string[];
 }

@@ -76,6 +76,8 @@ const RunStatus = RunView.extend({
     url: z.string().nullable(),
     error: z.string().nullable(),
   }),
+  /** The daemon's last refresh, if the reports are of that and no longer of this run. */
+  refreshed: RunView.pick({ run_id: true, verdict: true }).optional(),
   /** Why it stopped. */
   message: z.string().nullable(),
   event_count: z.number(),

@@ -34,3 +34,10 @@ const LANGUAGES = new Map<string, string>(
 export function languageOf(path: string): string | undefined {
   return LANGUAGES.get(path.slice(path.lastIndexOf(".")).toLowerCase());
 }
+
+/** A page that a server fills in. Plain HTML is one only by its folder. */
+export function isTemplate(path: string): boolean {
+  return /\.(?:erb|haml|slim|ejs|pug|hbs|njk|twig|liquid|j2|jinja2?|jsp|cshtml|gohtml|heex|blade\.php)$|(?:^|\/)templates\/.*\.html$/i.test(
+    path,
+  );
+}

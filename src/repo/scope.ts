@@ -7,8 +7,6 @@ import type { Repo, Skipped } from "./repo.js";
 import { type Shard, shardSources } from "./shards.js";
 import { type Workspace, workspacesOf } from "./workspaces.js";
 
-export { languageOf };
-
 export interface Scope {
   mode: "greenfield" | "brownfield";
   /** Whether the project is in a git repository. */

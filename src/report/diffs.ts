@@ -59,10 +59,11 @@ export function diffsReport(diffs: readonly StoredDiff[], plan: Plan, gaps: read
           `**次の一手**: ${n} 件の Diff が判断待ちです。\`animaworks approve ID\` または \`animaworks reject ID\` を実行するまで何も変わりません。`,
         ),
     bullets(gaps.map(text)),
-    withPreviews(pending, plan, say).map((diff, i) => {
+    withPreviews(pending, plan, say).map((diff) => {
       const { result, errors, warnings } = diff.validation;
       return [
-        `## ${i + 1}. ${text(diffTitle(diff, say))}`,
+        // Not numbered: `approve 2` would take the number for the start of another diff's id.
+        `## ${shortId(diff)}: ${text(diffTitle(diff, say))}`,
         bullets([
           `**ID**: ${code(diff.diff_id)} (${diff.type})`,
           `**${say("Reason", "理由")}**: ${text(diff.reason)}`,

@@ -1,3 +1,4 @@
+import { FEW_STATEMENTS, shortAmong } from "../checks/review/short.js";
 import { blockingFindings, isCounted } from "../reduce/gate.js";
 import { featureVerdicts, type Review } from "../reduce/settle.js";
 import type { Fact, Finding, Severity } from "../reduce/shapes.js";
@@ -72,6 +73,7 @@ export function reviewReport(review: Review, scope: ReviewScope | undefined, rep
         ...uncountedLine(findings, say),
       ].map(text),
       ...notDone(review, report),
+      ...limitedRules(scope?.documents ?? [], say),
     ]),
     urgent.length > FEW && mendFirst(urgent, new Set(blocking), say),
     features.length > 1 && featureSection(features, say),
@@ -117,6 +119,16 @@ export function reviewReport(review: Review, scope: ReviewScope | undefined, rep
     "## Appendix: Raw Outputs",
     appendix(review, report),
   );
+}
+
+function limitedRules(documents: readonly Document[], say: Say): string[] {
+  if (documents.every(shortAmong(documents))) return [];
+  return [
+    say(
+      `Past ${FEW_STATEMENTS} statements some rules are too often wrong, so they were off or lowered here unless the config grades them. \`animaworks rules\` marks them "when long".`,
+      `記述が ${FEW_STATEMENTS} 件を超えると誤りの増えるルールは、設定で重大度を指定しない限り、停止または格下げしています。対象は \`animaworks rules\` で確認できます。`,
+    ),
+  ];
 }
 
 function scopeLine(scope: ReviewScope | undefined, say: Say): string {

@@ -2,8 +2,9 @@ import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { filesMatching } from "../checks/review/patterns.js";
 import type { SourceFile } from "../repo/cite.js";
+import { isTemplate, languageOf } from "../repo/languages.js";
 import { projectPath } from "../repo/repo.js";
-import { languageOf, productFiles } from "../repo/scope.js";
+import { productFiles } from "../repo/scope.js";
 import type { Branch } from "./branch.js";
 import { isUnder } from "./paths.js";
 import { loadRequirements, type Requirements } from "./requirements.js";
@@ -21,6 +22,10 @@ export interface Subjects extends Requirements {
   readonly branch?: Branch;
 }
 
+function isSource(path: string): boolean {
+  return languageOf(path) !== undefined || isTemplate(path);
+}
+
 export async function loadSubjects(scene: Scene, named: readonly string[]): Promise<Subjects> {
   const { root, repo, team } = scene;
   const judged = new Set(team.partsOf("reviewer").map(({ role }) => role.subject));
@@ -29,7 +34,7 @@ export async function loadSubjects(scene: Scene, named: readonly string[]): Prom
     return (
       judged.has("code") &&
       existsSync(path) &&
-      (!judged.has("requirements") || (languageOf(name) && statSync(path).isFile()))
+      (!judged.has("requirements") || (isSource(name) && statSync(path).isFile()))
     );
   };
   const namedDocuments = named.filter((name) => !isCode(name));
@@ -43,9 +48,7 @@ export async function loadSubjects(scene: Scene, named: readonly string[]): Prom
   const within = named.map((name) => projectPath(root, name));
   const isNamed = (path: string) => named.length === 0 || within.some((it) => isUnder(it, path));
   const code = (role: Role) => {
-    const candidates = role.files
-      ? repo.files
-      : [...new Set([...productFiles(repo), ...within])].filter((path) => languageOf(path));
+    const candidates = role.files ? repo.files : [...new Set([...productFiles(repo), ...within])].filter(isSource);
     const paths = filesMatching(
       candidates.filter(isNamed).map((path) => ({ path })),
       role,

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { headline } from "../../src/report/findings.js";
+import { planOf, reportOf, split } from "../plan/fixtures.js";
 import { CLEAN, STORIES } from "../support/cli.js";
 import { commandsIn } from "../support/operations.js";
 import { project } from "../support/project.js";
@@ -35,4 +36,38 @@ test.each([
   ],
 ])("a story's title gives way before the words at fault: %s", (description, line) => {
   expect(headline({ description }, 100)).toBe(line);
+});
+
+const VIEWS = Object.fromEntries(["a", "b", "c"].map((name) => [`app/views/${name}.html.erb`, "<%= raw name %>\n"]));
+
+test("a role that judges code reads templates too, and the map says that no rule reads their pages", async () => {
+  const cli = commandsIn(project({ ...VIEWS, "app.rb": "puts 1\n", [STORIES]: CLEAN }));
+  await cli("role", "add", "escaping", "--under", "review-lead", "--code", "--word", "raw");
+  const { findings, facts } = await cli.json("run");
+  const paths = findings.filter(({ rule }) => rule === "escaping-words").map(({ evidence }) => evidence[0].path);
+  expect(paths.toSorted()).toEqual(Object.keys(VIEWS));
+  expect(facts.filter(({ kind }) => kind === "uncovered").map(({ key }) => key)).toEqual(["server templates"]);
+});
+
+test("a new role says whether it can run without a model", async () => {
+  const add = (...words) => commandsIn(project())("role", "add", "privacy", "--under", "review-lead", ...words);
+  expect((await add()).stdout).toContain("runs only with a model");
+  expect((await add("--word", "SSN")).stdout).not.toContain("runs only with a model");
+});
+
+test.each([
+  [40, false],
+  [41, true],
+])("a review of %i statements says whether rules were limited for length: %s", async (length, isLimited) => {
+  const lines = Array.from({ length }, (_, i) => `- **FR-${i + 1}**: The system shall store form ${i + 1}.`);
+  const cli = commandsIn(project({ "specs/001-forms/spec.md": `# Forms\n\n## Requirements\n\n${lines.join("\n")}\n` }));
+  await cli("review");
+  expect(cli.read(".work/07_review_unified.md").includes("off or lowered")).toBe(isLimited);
+});
+
+test("a diff is headed by the id that `approve` takes, and by no number that could pass for one", async () => {
+  const cli = commandsIn(project({ "plan.json": planOf(["a"]), "report.json": reportOf(split("a")) }));
+  await cli("plan", "import", "plan.json");
+  const [{ diff_id }] = (await cli.json("organize", "--report", "report.json")).diffs;
+  expect(cli.read(".work/08_diffs.md").match(/^## \S+/gm)).toEqual([`## ${diff_id.slice(0, 8)}:`]);
 });

@@ -22,7 +22,8 @@ describe("fresh reports", () => {
     }
     await daemon.idle();
     expect(readdirSync(join(root, ".work/runs"))).toHaveLength(4);
-    expect((await daemon.op("status")).run_id).toBe(run_id);
+    expect(await daemon.op("status")).toMatchObject({ run_id, refreshed: { verdict: "pass" } });
+    expect((await daemon.op("status", { run: run_id })).refreshed).toBeUndefined();
   });
 
   it("follow a waiver", async () => {

@@ -134,3 +134,18 @@ it("leaves the SQL in code alone where a script holds the schema", async () => {
   const files = { "schema.sql": "CREATE TABLE books (id int)", "job.js": 'run("CREATE TABLE scratch (id int)")' };
   expect((await explore(files, "sql-tables")).values("entity")).toEqual({ books: "id int?" });
 });
+
+it.each([
+  String.raw`run("CREATE TABLE posts (id int,\n title text)")`,
+  String.raw`run("CREATE TABLE \"posts\" (id int, title text)")`,
+  String.raw`run('CREATE TABLE posts (id int DEFAULT \'1\', title text)')`,
+  'const keys = {\n  up: 38,\n  down: 40,\n};\nrun("CREATE TABLE posts (id int, title text)")',
+])("reads the whole table in %s", async (code) => {
+  expect((await explore({ "db.js": code }, "sql-tables")).values("entity")).toEqual({ posts: "id int?, title text?" });
+});
+
+it("knows a migration's way down by a longer name, too", async () => {
+  const code =
+    'func upPosts(tx) {\n tx.Exec("CREATE TABLE posts (id int)")\n}\nfunc downPosts(tx) {\n tx.Exec("DROP TABLE posts")\n}';
+  expect((await explore({ "migrations/1.go": code }, "sql-tables")).keys("entity")).toEqual(["posts"]);
+});

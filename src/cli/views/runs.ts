@@ -52,6 +52,9 @@ export const status = view(runOperations.status, {
       ["Run", run.run_id],
       ["Goal", run.goal],
       ["State", [run.state, run.verdict !== run.state && run.verdict, run.message].filter(Boolean).join(": ")],
+      ...(run.refreshed
+        ? [["Now", `${run.refreshed.verdict ?? "not yet judged"}, by the daemon's refresh ${run.refreshed.run_id}`]]
+        : []),
       ["Tasks", tasks.map(([state, list]) => `${list.length} ${state}`).join(", ") || "none"],
       ...undone
         .slice(0, 20)

@@ -34,9 +34,11 @@ export const doctor = view(setupOperations.doctor, {
 });
 
 export const addRole = view(setupOperations.addRole, {
-  text: ({ role, anima, written }) => [
+  text: ({ role, anima, written }, _say, { pattern = [], word = [] }) => [
     `${anima} now plays ${role}. Wrote ${written.join(", ")}.`,
-    `Its rules are in ${written[0]}, and a model's brief in ${written[1]}. Next: \`animaworks run\`.`,
+    pattern.length + word.length > 0
+      ? `Its rules are in ${written[0]}, and a model's brief in ${written[1]}. Next: \`animaworks run\`.`
+      : `It has no rule, so it runs only with a model, whose brief is in ${written[1]}. Rules go in ${written[0]}.`,
   ],
 });
 

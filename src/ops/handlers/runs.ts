@@ -25,7 +25,7 @@ function viewOf({ id, state, standing }: Outline): RunView {
   };
 }
 
-function surveyOne(invocation: Invocation, prefix: string | undefined): Inspected {
+function inspectOne(invocation: Invocation, prefix: string | undefined): Inspected {
   const work = openWork(invocation);
   return inspectRun(work, work.findRun(prefix), invocation.warn);
 }
@@ -45,15 +45,16 @@ export function status(invocation: Invocation, { run }: { run?: string }): Statu
     error: alive?.error ?? null,
   };
   if (run === undefined && work.runIds().length === 0) return { daemon, run_id: null };
-  const surveyed = surveyOne(invocation, run);
-  const { tasks, approvals, ledger, pause, ending, events } = surveyed.state;
+  const inspected = inspectOne(invocation, run);
+  const { tasks, approvals, ledger, pause, ending, events } = inspected.state;
   const tasksIn = (state: TaskState) =>
     [...tasks.values()]
       .filter((task) => task.state === state)
       .map(({ id, title, assignee = null, error = null }) => ({ id, title, assignee, error }));
   return {
-    ...viewOf(surveyed),
+    ...viewOf(inspected),
     daemon,
+    ...(run === undefined && refreshAfter(invocation, inspected.id)),
     message: pause?.message ?? ending ?? null,
     event_count: events,
     tasks: {
@@ -70,8 +71,16 @@ export function status(invocation: Invocation, { run }: { run?: string }): Statu
   };
 }
 
+function refreshAfter(invocation: Invocation, id: string) {
+  const work = openWork(invocation);
+  const newest = work.runIds().at(-1);
+  if (newest === undefined || newest === id || !work.isRefresh(newest)) return undefined;
+  const { run_id, verdict } = viewOf(inspectRun(work, newest, invocation.warn));
+  return { refreshed: { run_id, verdict } };
+}
+
 export function cost(invocation: Invocation, { run }: { run?: string }): CostView {
-  const { id, state } = surveyOne(invocation, run);
+  const { id, state } = inspectOne(invocation, run);
   const { rows, lost, estimated } = state.ledger;
   return {
     run_id: id,

@@ -2,13 +2,11 @@ import type { SourceFile } from "../../../repo/cite.js";
 
 /** The languages whose strings are searched for SQL. */
 export const HOST_FILE = /\.(?:[cm]?[jt]s|py|go|rb|php|java|kt|cs|rs|dart|swift)$/;
+export const TABLE_STATEMENT = /\b(CREATE|ALTER|DROP)\s{1,9}TABLE\s/i;
 
-/** A string that opens with a statement about a table, perhaps after comments of SQL's own. */
-export const TABLE_STRING =
-  /("""|'''|["'`])\s{0,200}(?:--[^\n]{0,200}\n\s{0,200}){0,10}(CREATE|ALTER|DROP)\s{1,9}TABLE\s/i;
-
-/** Where a migration's two functions are declared: `down: (db) =>`, `def downgrade(`, `func Down(`. */
-const DIRECTION = /^[ \t]{0,40}(?:[a-z]{2,9} ){0,4}(?:exports\.)?(up|down)(?:grade)? ?(?:[(:=]|$)/gim;
+/** Where a migration's two functions are declared: `down: (db) =>`, `def downgrade(`, `func downAddUsers(`. */
+const DIRECTION =
+  /^[ \t]{0,40}(?:[a-z]{2,9} ){0,4}(?:exports\.)?([Uu]p|[Dd]own)(?:grade|[A-Z\d_]\w{0,80})? ?(?:[(:=]|$)/gm;
 const COMMENT = /^\s*(?:\/\/|#|\/?\*)/;
 
 /**
@@ -16,21 +14,37 @@ const COMMENT = /^\s*(?:\/\/|#|\/?\*)/;
  * offset still holds. A migration's way down is left out, and so is a `DROP` outside migrations, which only resets data.
  */
 export function sqlIn({ path, text }: SourceFile): string {
-  const turns = [...text.matchAll(DIRECTION)].reverse();
-  const pattern = new RegExp(TABLE_STRING, "gi");
+  const isMigration = /migrat/i.test(path);
+  const turns = isMigration ? [...text.matchAll(DIRECTION)].reverse() : [];
+  const pattern = new RegExp(TABLE_STATEMENT, "gi");
   let isDown = false;
   let script = "";
   for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
-    const { 1: quote = "", 2: verb = "", index } = match;
-    const start = index + quote.length;
-    const end = text.indexOf(quote, start);
-    if (end < 0) break;
-    pattern.lastIndex = end + quote.length;
+    const { 1: verb = "", index } = match;
+    const quote = openingQuote(text.slice(Math.max(0, index - 500), index));
+    if (!quote) continue;
+    const end = closingOf(text, quote, index);
+    pattern.lastIndex = end;
     while ((turns.at(-1)?.index ?? index) < index) isDown = turns.pop()?.[1]?.toLowerCase() === "down";
-    const before = text.slice(Math.max(0, index - 200), index);
-    const isReset = verb.toUpperCase() === "DROP" && !/migrat/i.test(path);
-    if (isDown || isReset || COMMENT.test(before.slice(before.lastIndexOf("\n") + 1))) continue;
-    script += `${"\n".repeat(start - script.length)}${text.slice(start, end)};`;
+    if (isDown || (!isMigration && verb.toUpperCase() === "DROP")) continue;
+    script += `${"\n".repeat(Math.max(0, index - script.length))}${unescaped(text.slice(index, end))};`;
   }
   return script;
+}
+
+/** The quote that this code ends with, but for blank lines and SQL's own comments. None if it stands in a comment. */
+function openingQuote(before: string): string | undefined {
+  const line = before.split(/\n|\\n/).findLast((it) => !/^\s*(?:--|$)/.test(it)) ?? "";
+  return COMMENT.test(line) ? undefined : /(?:"""|'''|["'`])$/.exec(line.trimEnd())?.[0];
+}
+
+function closingOf(text: string, quote: string, from: number): number {
+  let at = from;
+  while (at < text.length && !text.startsWith(quote, at)) at += text[at] === "\\" ? 2 : 1;
+  return Math.min(at, text.length);
+}
+
+/** Each escape gives way to as many characters as it had. */
+function unescaped(sql: string): string {
+  return sql.replace(/\\(["'`])([^\\]{0,200})\\\1/g, " $1$2$1 ").replace(/\\[nrt]/g, "  ");
 }

@@ -1,4 +1,4 @@
-import { languageOf } from "../../../repo/scope.js";
+import { languageOf } from "../../../repo/languages.js";
 import { groupBy } from "../../../text/collections.js";
 import { count } from "../../../text/locale.js";
 import { type Found, fact } from "../facts.js";

@@ -5,7 +5,7 @@ import { entityFacts, stateFact } from "../entities.js";
 import type { Found } from "../facts.js";
 import { lineFinder } from "../lines.js";
 import { coveredByOrm } from "../models/orm-folders.js";
-import { HOST_FILE, sqlIn, TABLE_STRING } from "../models/sql-in-code.js";
+import { HOST_FILE, sqlIn, TABLE_STATEMENT } from "../models/sql-in-code.js";
 import { after, splitAt, statementsIn, type Token, take, takeName } from "../models/sql-statements.js";
 import { type Cite, Table } from "../models/sql-table.js";
 import type { Survey } from "../survey.js";
@@ -95,7 +95,7 @@ export function find(survey: Survey): Found {
 function scriptsOf(survey: Survey): SourceFile[] {
   const isForward = ({ path }: SourceFile) => !UNDOING.test(path);
   const scripts = survey.files(/\.(?:sql|ddl)$/i, /\b(?:table|enum)\b/i).filter(isForward);
-  return scripts.length > 0 ? scripts : survey.files(HOST_FILE, TABLE_STRING).filter(isForward);
+  return scripts.length > 0 ? scripts : survey.files(HOST_FILE, TABLE_STATEMENT).filter(isForward);
 }
 
 function keyOf(name: Token | undefined): string {
