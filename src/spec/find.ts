@@ -1,6 +1,6 @@
 import picomatch from "picomatch";
 import { globMatcher, slowGlobs } from "../repo/globs.js";
-import { withSlashes } from "../repo/paths.js";
+import { lastName, withSlashes } from "../repo/paths.js";
 import type { Repo } from "../repo/repo.js";
 import { filterInTime } from "../text/patience.js";
 import { ENDINGS, endingOf } from "./read.js";
@@ -135,7 +135,7 @@ function matcher(glob: string) {
 function isRequirements(path: string): boolean {
   const ending = endingOf(path);
   if (!ENDINGS.includes(ending)) return false;
-  const name = path.slice(path.lastIndexOf("/") + 1, -ending.length);
+  const name = lastName(path).slice(0, -ending.length);
   // A spec may be about plans, tasks or templates: `openspec/specs/tasks/spec.md`.
   const folders = path.replace(
     /(?<=(?:^|\/)specs\/)(?:plans?|tasks|templates|checklists?)\/(?=(?:spec|requirements)\.md$)/i,

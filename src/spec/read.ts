@@ -1,4 +1,5 @@
 import type { SourceFile } from "../repo/cite.js";
+import { lastName } from "../repo/paths.js";
 import type { Say } from "../text/locale.js";
 import type { Document } from "./document.js";
 import { MARKDOWN_ENDINGS } from "./format.js";
@@ -21,7 +22,7 @@ export const ENDINGS = READERS.flatMap(({ endings }) => endings);
 
 /** With its dot and in lower case, or empty if the file has none. Unlike `extname`, it finds one in `.env`. */
 export function endingOf(path: string): string {
-  const name = path.slice(path.lastIndexOf("/") + 1);
+  const name = lastName(path);
   return name.includes(".") ? name.slice(name.lastIndexOf(".")).toLowerCase() : "";
 }
 

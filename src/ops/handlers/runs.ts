@@ -1,11 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { Fault, InputError } from "../../errors.js";
+import { Fault, InputError, type Warn } from "../../errors.js";
 import { holderOf } from "../../log/lock.js";
-import { type Inspected, inspectRun, type Outline, outlineRuns } from "../../run/inspect.js";
+import { inspectRun, type Outline, outlineRuns } from "../../run/inspect.js";
 import { lostOf, totalOf } from "../../run/ledger.js";
 import { presenceOf, urlOf } from "../../run/presence.js";
 import { driverLock, Run } from "../../run/run.js";
 import { type TaskState, text } from "../../run/state.js";
+import type { Work } from "../../run/work.js";
 import { type Invocation, openWork } from "../../swarm/project.js";
 import { byText } from "../../text/strings.js";
 import type { CostView, RunView, StatusView } from "../shapes.js";
@@ -25,11 +26,6 @@ function viewOf({ id, state, standing }: Outline): RunView {
   };
 }
 
-function inspectOne(invocation: Invocation, prefix: string | undefined): Inspected {
-  const work = openWork(invocation);
-  return inspectRun(work, work.findRun(prefix), invocation.warn);
-}
-
 /** Newest first. */
 export function list(invocation: Invocation) {
   return { runs: outlineRuns(openWork(invocation), invocation.warn).map(viewOf).reverse() };
@@ -45,7 +41,7 @@ export function status(invocation: Invocation, { run }: { run?: string }): Statu
     error: alive?.error ?? null,
   };
   if (run === undefined && work.runIds().length === 0) return { daemon, run_id: null };
-  const inspected = inspectOne(invocation, run);
+  const inspected = inspectRun(work, work.findRun(run), invocation.warn);
   const { tasks, approvals, ledger, pause, ending, events } = inspected.state;
   const tasksIn = (state: TaskState) =>
     [...tasks.values()]
@@ -54,7 +50,7 @@ export function status(invocation: Invocation, { run }: { run?: string }): Statu
   return {
     ...viewOf(inspected),
     daemon,
-    ...(run === undefined && refreshAfter(invocation, inspected.id)),
+    ...(run === undefined && refreshAfter(work, inspected.id, invocation.warn)),
     message: pause?.message ?? ending ?? null,
     event_count: events,
     tasks: {
@@ -71,16 +67,16 @@ export function status(invocation: Invocation, { run }: { run?: string }): Statu
   };
 }
 
-function refreshAfter(invocation: Invocation, id: string) {
-  const work = openWork(invocation);
+function refreshAfter(work: Work, id: string, warn: Warn) {
   const newest = work.runIds().at(-1);
   if (newest === undefined || newest === id || !work.isRefresh(newest)) return undefined;
-  const { run_id, verdict } = viewOf(inspectRun(work, newest, invocation.warn));
+  const { run_id, verdict } = viewOf(inspectRun(work, newest, warn));
   return { refreshed: { run_id, verdict } };
 }
 
 export function cost(invocation: Invocation, { run }: { run?: string }): CostView {
-  const { id, state } = inspectOne(invocation, run);
+  const work = openWork(invocation);
+  const { id, state } = inspectRun(work, work.findRun(run), invocation.warn);
   const { rows, lost, estimated } = state.ledger;
   return {
     run_id: id,

@@ -1,4 +1,5 @@
 import type { SourceFile } from "../../../repo/cite.js";
+import { closingOf } from "./sql-statements.js";
 
 /** The languages whose strings are searched for SQL. */
 export const HOST_FILE = /\.(?:[cm]?[jt]s|py|go|rb|php|java|kt|cs|rs|dart|swift)$/;
@@ -23,7 +24,7 @@ export function sqlIn({ path, text }: SourceFile): string {
     const { 1: verb = "", index } = match;
     const quote = openingQuote(text.slice(Math.max(0, index - 500), index));
     if (!quote) continue;
-    const end = closingOf(text, quote, index);
+    const end = closingOf(text, quote, index, true);
     pattern.lastIndex = end;
     while ((turns.at(-1)?.index ?? index) < index) isDown = turns.pop()?.[1]?.toLowerCase() === "down";
     if (isDown || (!isMigration && verb.toUpperCase() === "DROP")) continue;
@@ -36,12 +37,6 @@ export function sqlIn({ path, text }: SourceFile): string {
 function openingQuote(before: string): string | undefined {
   const line = before.split(/\n|\\n/).findLast((it) => !/^\s*(?:--|$)/.test(it)) ?? "";
   return COMMENT.test(line) ? undefined : /(?:"""|'''|["'`])$/.exec(line.trimEnd())?.[0];
-}
-
-function closingOf(text: string, quote: string, from: number): number {
-  let at = from;
-  while (at < text.length && !text.startsWith(quote, at)) at += text[at] === "\\" ? 2 : 1;
-  return Math.min(at, text.length);
 }
 
 /** Each escape gives way to as many characters as it had. */

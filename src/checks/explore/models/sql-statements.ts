@@ -47,10 +47,15 @@ export function statementsIn(text: string): Token[][] {
 }
 
 function endOf(text: string, close: string, from: number, hasEscapes: boolean): number {
+  return Math.min(closingOf(text, close, from, hasEscapes) + close.length, text.length);
+}
+
+/** Where `close` next stands unescaped, or else the end of the text. */
+export function closingOf(text: string, close: string, from: number, hasEscapes: boolean): number {
   for (let at = text.indexOf(close, from); at >= 0; at = text.indexOf(close, at + 1)) {
     let slashes = 0;
     while (hasEscapes && text[at - slashes - 1] === "\\") slashes++;
-    if (slashes % 2 === 0) return at + close.length;
+    if (slashes % 2 === 0) return at;
   }
   return text.length;
 }
